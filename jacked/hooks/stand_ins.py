@@ -1,7 +1,7 @@
-"""Stand-ins for `re` and `json`, which together take a hook almost as long to import as Python takes to start.
+"""Stand-ins for `re`, `json` and `functools`, which together take as long to import as Python takes to start.
 
-Most hooks never use a pattern, and need only what json's C half does. Modules import both as usual, and the real
-one is loaded as soon as anything more is asked of it.
+Most hooks never use a pattern, and need only what the C halves of the other two do. Modules import them as usual,
+and the real one is loaded as soon as anything more is asked of it.
 """
 
 from __future__ import annotations
@@ -60,6 +60,27 @@ class Json(_StandIn):
         return self.real().dumps(value, **options)
 
 
+class Functools(_StandIn):
+    """SQLite imports functools only to keep a connection's statements in an `lru_cache(size)`."""
+
+    def lru_cache(self, *args: Any, **options: Any) -> Any:
+        if options or [type(arg) for arg in args] != [int]:
+            return self.real().lru_cache(*args, **options)
+
+        def cached(function: Any) -> Any:
+            if type(function).__module__ != "sqlite3":
+                return self.real().lru_cache(*args)(function)
+            try:
+                from _functools import _lru_cache_wrapper  # type: ignore[attr-defined]
+
+                return _lru_cache_wrapper(function, args[0], False, tuple)
+            except Exception:
+                return function
+
+        return cached
+
+
 def install() -> None:
+    sys.modules.setdefault("functools", Functools("functools"))
     sys.modules.setdefault("re", _StandIn("re"))
     sys.modules.setdefault("json", Json("json"))

@@ -1,12 +1,13 @@
-"""A hook's stand-in for json gives what the real one gives."""
+"""A hook's stand-ins give what the real modules give."""
 
 import json
+import sqlite3
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jacked.hooks.stand_ins import Json
+from jacked.hooks.stand_ins import Functools, Json
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()),
@@ -39,3 +40,20 @@ def test_the_rest_goes_to_the_real_module():
     assert stand_in.loads("[1]".encode("utf-16")) == [1] and stand_in.JSONDecoder is json.JSONDecoder
     with pytest.raises(TypeError, match="not JSON serializable"):
         stand_in.dumps({1})
+
+
+def test_sqlite_gets_a_cache_of_statements_without_functools():
+    class Lone(Functools):
+        real = Alone.real
+
+    statements = Lone("functools").lru_cache(8)(sqlite3.connect(":memory:"))
+    assert statements("SELECT 1") is statements("SELECT 1")
+
+
+@pytest.mark.parametrize("decorate", [lambda m: m.lru_cache, lambda m: m.lru_cache(8), lambda m: m.cache])
+def test_a_function_gets_the_real_cache(decorate):
+    def double(number):
+        return 2 * number
+
+    cached = decorate(Functools("functools"))(double)
+    assert (cached(2), cached(2), cached.cache_info().hits, cached.__name__) == (4, 4, 1, "double")

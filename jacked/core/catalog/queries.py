@@ -125,6 +125,10 @@ class Catalog:
         sql = "SELECT area, type, status, count(*) FROM notes WHERE type != 'hot' AND status != 'forgotten'"
         return [row for row in self.rows(f"{sql} GROUP BY 1, 2, 3") if scope is None or row[0] in scope.areas]
 
+    def count_live(self, area: str, *, skip_types: Sequence[str]) -> int:
+        terms = f"area = ? AND status IN {_marks(LIVE)} AND +type NOT IN {_marks(skip_types)}"
+        return int(self.rows(f"SELECT count(*) FROM notes WHERE {terms}", area, *LIVE, *skip_types)[0][0])
+
     def entries(
         self,
         scope: Scope | None = None,

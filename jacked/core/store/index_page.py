@@ -36,11 +36,7 @@ def build(vault: Vault, catalog: Catalog, group: str, pending: Files) -> bytes |
     cards = catalog.cards(Scope(area), skip_types=_UNLISTED, limit=LIMIT + len(mine))
     total = len(cards)
     if total == LIMIT + len(mine):
-        total = sum(
-            n
-            for _, kind, status, n in catalog.counts(Scope(area))
-            if kind not in _UNLISTED and status in LIVE
-        )
+        total = catalog.count_live(area, skip_types=_UNLISTED)
     usable = [(p, data) for p, data in mine.items() if data is not None and _is_usable(data)]
     fresh = [card for p, data in usable if _is_listed(card := _card(p, data, titles.of(p)))]
     total += len(fresh) - sum(map(_is_listed, catalog.cards_at(mine)))

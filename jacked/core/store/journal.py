@@ -181,7 +181,7 @@ def _stage(
 ) -> None:
     """With a stale index, the person's next `git commit` would undo our change."""
     index, tree = repo.git.index, repo.tree(commit)
-    index.read()
+    index.read(force=False)  # only if its file has changed
     if not len(index):  # its file was deleted
         index.read_tree(tree)
         only_if_differs = False
