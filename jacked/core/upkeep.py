@@ -3,7 +3,7 @@
 | Module         | Holds                                                                   |
 |----------------|-------------------------------------------------------------------------|
 | `upkeep.py`    | `JOBS`, a function `(vault, data)` for each kind of job, and `DUTIES`   |
-| `checks.py`    | `findings(view) -> list[Finding]`                                       |
+| `checks.py`    | `diagnoses(view) -> list[Diagnosis]`                                    |
 | `report.py`    | `report(view) -> Report`                                                |
 | `to_review.py` | `items(view) -> list[ReviewItem]`                                       |
 """
@@ -30,7 +30,7 @@ class Duty(NamedTuple):
     every: float = 0
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     """`level` is `ok`, `warning` or `problem`. `fix` is what `doctor --fix` may safely do about it."""
 
     level: str

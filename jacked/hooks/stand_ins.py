@@ -71,7 +71,7 @@ class Functools(_StandIn):
             if type(function).__module__ != "sqlite3":
                 return self.real().lru_cache(*args)(function)
             try:
-                from _functools import _lru_cache_wrapper  # type: ignore[attr-defined]
+                from _functools import _lru_cache_wrapper  # type: ignore[import-not-found]
 
                 return _lru_cache_wrapper(function, args[0], False, tuple)
             except Exception:

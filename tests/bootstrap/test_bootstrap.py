@@ -70,6 +70,11 @@ def test_it_says_what_it_would_cost_and_asks_before_any_call(machine, old_shop):
         choice.NAME.save("haiku")
         said = machine.run("bootstrap", "--dry-run").out
         assert "1 session and 4 merges, from 2024-03-01 to 2024-06-01" in said and "about $0.01" in said
+        choice.NAME.save("my-model")
+        assert machine.json("bootstrap", "--dry-run")["usd"] is None
+        machine.run("stats", "prices", "my-model", "--input", 1000, "--output", 0)
+        planned = machine.json("bootstrap", "--dry-run")
+        assert planned["usd"] == planned["tokens"] / 1000
         assert machine.refusal("bootstrap")["code"] == "needs-yes"
         assert model.calls == entries() == []
         assert machine.json("bootstrap", "--yes", "--limit", 2)["calls"] == len(model.calls) == 2

@@ -13,13 +13,6 @@ SAID = "Keep prices in integer cents, because floats lost money on refunds."
 
 
 @pytest.fixture
-def repo(machine):
-    made = machine.repo("shop-api")
-    machine.run("init", "--yes", "--root", made.path.parent)
-    return made
-
-
-@pytest.fixture
 def client(machine, repo):
     # Nothing runs the queue by hand here: the hooks' own worker must outlive the client.
     with ClaudeClient(machine.env | {"JACKED_NO_WORKER": ""}) as made:

@@ -23,12 +23,9 @@ SUBAGENTS = [
 
 
 @pytest.fixture
-def repo(machine):
-    made = machine.repo("shop-api")
-    machine.cwd = made.path
-    machine.run("init", "--yes", "--root", made.path.parent)
+def repo(machine, repo):
     composed(machine)
-    return made
+    return repo
 
 
 @pytest.fixture

@@ -10,10 +10,7 @@ pytestmark = pytest.mark.clients
 
 
 @pytest.fixture
-def team(machine):
-    repo = machine.repo("shop-api")
-    machine.cwd = repo.path
-    machine.run("init", "--yes", "--root", repo.path.parent)
+def team(machine, repo):
     set_up(machine, repo)
     return Team(machine, repo)
 

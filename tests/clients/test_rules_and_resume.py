@@ -8,14 +8,6 @@ pytestmark = pytest.mark.clients
 
 
 @pytest.fixture
-def repo(machine):
-    made = machine.repo("shop-api")
-    machine.cwd = made.path
-    machine.run("init", "--yes", "--root", made.path.parent)
-    return made
-
-
-@pytest.fixture
 def client(machine, repo):
     with ClaudeClient(machine.env) as made:
         yield made

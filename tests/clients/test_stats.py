@@ -10,14 +10,6 @@ from tests.support.claude_client import ClaudeClient, distilled
 pytestmark = pytest.mark.clients
 
 
-@pytest.fixture
-def repo(machine):
-    made = machine.repo("shop-api")
-    machine.cwd = made.path
-    machine.run("init", "--yes", "--root", made.path.parent)
-    return made
-
-
 def dispatch(role, task, **more):
     return {"tool": "Agent", "input": {"subagent_type": role, "description": task, "prompt": task, **more}}
 

@@ -15,7 +15,7 @@ def settings(machine, shop):
 
 
 def findings(*levels):
-    return [finding for finding in checks.findings(view.here()) if finding.level in levels]
+    return [finding for finding in checks.diagnoses(view.here()) if finding.level in levels]
 
 
 def test_doctor_runs_the_hooks_and_says_when_each_last_fired(machine, settings):

@@ -9,8 +9,9 @@ from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.cli.replies import stats
 from jacked.core import view
+from jacked.core.model import prices
 from jacked.core.vault import open_vault
-from jacked.features.stats import exporting, gathering, pipeline, prices, sessions
+from jacked.features.stats import exporting, gathering, pipeline, sessions
 
 
 def _since(function: Callable[..., Any]) -> Callable[..., Any]:

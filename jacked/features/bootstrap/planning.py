@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from jacked.base import git, resources, text
 from jacked.base.errors import JackedError
 from jacked.core.model import asking, choice
+from jacked.core.model.prices import Prices, Row
 from jacked.core.projects import Project
 from jacked.core.vault import Vault
 from jacked.features.bootstrap import past
@@ -15,13 +16,14 @@ from jacked.features.merges.landings import Landing
 
 # What the client adds to each call, and a usual answer.
 _OVERHEAD, _ANSWER = 800, 250
-# Dollars for a million tokens in and out. Rounded up from list prices, so the estimate errs high.
-_PRICES = {"haiku": (1, 5), "sonnet": (3, 15), "opus": (15, 75)}
 
 
 @dataclass
 class Plan:
-    """`picked` are the ids of those sessions and merges that may become notes."""
+    """`picked` are the ids of those sessions and merges that may become notes.
+
+    `usd` is about the most that the calls would cost, or None if the model's price is not known.
+    """
 
     project: Project
     trunk: str
@@ -30,19 +32,11 @@ class Plan:
     picked: set[str]
     uses_model: bool
     tokens: int = 0
+    usd: float | None = 0
 
     @property
     def calls(self) -> int:
         return len(self.picked) if self.uses_model else 0
-
-    @property
-    def usd(self) -> float | None:
-        """About the most that the calls would cost, or None if the model's price is not known."""
-        chosen = choice.current()
-        price = next((price for name, price in _PRICES.items() if name in chosen.name), None)
-        if not self.calls:
-            return 0
-        return round((self.tokens * price[0] + self.calls * _ANSWER * price[1]) / 1e6, 3) if price else None
 
 
 def plan(vault: Vault, project: Project, limit: int, use_model: bool, progress: Progress) -> Plan:
@@ -59,11 +53,17 @@ def plan(vault: Vault, project: Project, limit: int, use_model: bool, progress: 
     best = [landing for landing in best[: limit - len(hopeful)] if landing.id not in known]
     picked = {session.account.id for session in hopeful} | {landing.id for landing in best}
     made = Plan(project, trunk, sessions, [m for m in merges if m.id not in known], picked, uses_model)
-    if uses_model:
+    if made.calls:
         accounts = [*(s.account for s in hopeful), *(telling.account_of(m, project, trunk) for m in best)]
         each = _OVERHEAD + text.tokens(resources.text("data", "prompts", "session.md"))
         made.tokens = sum(each + text.tokens(excerpt.render(account.lines)) for account in accounts)
+        price = Prices(vault).dearest(choice.current().name)
+        made.usd = _cost(price, made.tokens, made.calls * _ANSWER) if price else None
     return made
+
+
+def _cost(price: Row, tokens_in: int, tokens_out: int) -> float:
+    return round((tokens_in * price["input"] + tokens_out * price["output"]) / 1e6, 3)
 
 
 def _promise(session: Session) -> tuple[bool, int, float]:

@@ -4,27 +4,27 @@ from collections.abc import Iterator
 
 from jacked.base import paths, secrets, state, text
 from jacked.base.errors import JackedError
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.vault import CONFIG
 from jacked.core.view import View
 from jacked.features.config import values
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     config = view.vault.config
     hint = "If that is a slip, correct it. Until then the repo has a group of its own."
     return [
         *_ignored(paths.pretty(paths.state_file()), state.read().get("settings")),
         *_ignored(CONFIG, config.get("settings")),
         *(
-            Finding("warning", f"{CONFIG} puts {repo} in {group!r}, which is not one of its groups.", hint)
+            Diagnosis("warning", f"{CONFIG} puts {repo} in {group!r}, which is not one of its groups.", hint)
             for repo, group in config["repo_map"].items()
             if group not in config["groups"]
         ),
     ]
 
 
-def _ignored(file: str, written: object) -> Iterator[Finding]:
+def _ignored(file: str, written: object) -> Iterator[Diagnosis]:
     for key, value in written.items() if isinstance(written, dict) else ():
         try:
             setting = values.named(key)
@@ -35,4 +35,4 @@ def _ignored(file: str, written: object) -> Iterator[Finding]:
                 raise JackedError("local", f"{key} can only be set for one machine.", hint)
         except JackedError as error:
             cause = text.clip(secrets.redact(error.message), 200)
-            yield Finding("warning", f"A setting in {file} is ignored: {cause}", error.hint)
+            yield Diagnosis("warning", f"A setting in {file} is ignored: {cause}", error.hint)

@@ -14,7 +14,7 @@ from jacked.core import queue
 from jacked.core.store import failures, hand_edits, index_page
 from jacked.core.store.change import Change
 from jacked.core.store.repo import Repo
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.vault import Vault
 from jacked.core.view import View
 from jacked.features.health import mending
@@ -24,7 +24,7 @@ SHOWN = 50
 DEAD_LOCK_SECONDS = 60
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     return [
         *_git(),
         *_repo(view),
@@ -36,18 +36,18 @@ def findings(view: View) -> list[Finding]:
     ]
 
 
-def _git() -> list[Finding]:
+def _git() -> list[Diagnosis]:
     if not (found := git.version()) or found >= git.OLDEST:
         return []
     have, need = (".".join(map(str, numbers)) for numbers in (found, git.OLDEST))
-    return [Finding("problem", f"This is git {have}, and jacked needs {need} or later.", "Upgrade git.")]
+    return [Diagnosis("problem", f"This is git {have}, and jacked needs {need} or later.", "Upgrade git.")]
 
 
-def _repo(view: View) -> list[Finding]:
+def _repo(view: View) -> list[Diagnosis]:
     vault = view.vault
     if not os.path.exists(f"{vault.path}/.git/objects") and not os.path.isfile(f"{vault.path}/.git"):
         return [
-            Finding(
+            Diagnosis(
                 "warning",
                 "The vault is not a git repo yet.",
                 "The next change makes it one.",
@@ -57,10 +57,10 @@ def _repo(view: View) -> list[Finding]:
     if cause := mending.damage(vault):
         hint = "The notes themselves are intact. --fix takes what is lost from them, a backup or the remote."
         message = f"The vault's git history is damaged: {text.clip(cause, 300)}"
-        return [Finding("problem", message, hint, partial(mending.mend, vault))]
+        return [Diagnosis("problem", message, hint, partial(mending.mend, vault))]
     if dead := _dead_locks(vault):
         message = f"A git program that was stopped left .git/{dead[0]} in the vault."
-        return [Finding("problem", message, "It can be deleted.", partial(_unlock, vault, dead))]
+        return [Diagnosis("problem", message, "It can be deleted.", partial(_unlock, vault, dead))]
     try:
         vault.require_writable()
         repo = Repo(vault.path)
@@ -68,17 +68,17 @@ def _repo(view: View) -> list[Finding]:
         ready, held = hand_edits.find(vault, repo, view.catalog, patient=False)
     except (JackedError, pygit2.GitError) as error:
         shown = failures.wrong_format(error, vault.path) or error
-        return [Finding("problem", problems.describe(shown), getattr(shown, "hint", ""))]
-    found = [Finding("ok", f"The vault at {paths.pretty(vault.path)} is a sound git repo.")]
+        return [Diagnosis("problem", problems.describe(shown), getattr(shown, "hint", ""))]
+    found = [Diagnosis("ok", f"The vault at {paths.pretty(vault.path)} is a sound git repo.")]
     reported = {path for path, _, _, withheld in view.catalog.problems() if withheld}
     found += [
-        Finding("problem", f"{path} is not committed: {reason}.", "Put it right in an editor.")
+        Diagnosis("problem", f"{path} is not committed: {reason}.", "Put it right in an editor.")
         for path, reason in held.items()
         if path not in reported
     ]
     if ready:
         message = f"{text.count(len(ready), 'file')} edited by hand will be committed with the next change."
-        found.append(Finding("warning", message, "", partial(_commit, vault)))
+        found.append(Diagnosis("warning", message, "", partial(_commit, vault)))
     return found
 
 
@@ -109,7 +109,7 @@ def _commit(vault: Vault, *groups: str) -> None:
         change.update_indexes(*groups)
 
 
-def _files(view: View) -> list[Finding]:
+def _files(view: View) -> list[Diagnosis]:
     found = []
     for path, line, problem, withheld in view.catalog.problems():
         is_secret = "secret" in problem
@@ -119,27 +119,29 @@ def _files(view: View) -> list[Finding]:
         )
         message = f"{path}{f':{line}' if line else ''}: {problem}."
         found.append(
-            Finding(
+            Diagnosis(
                 "problem" if is_secret else "warning", message, f"{effect} {hint}" if is_secret else effect
             )
         )
     if len(found) > SHOWN:
-        found = sorted(found, key=lambda finding: finding.level)
-        found[SHOWN:] = [Finding("warning", f"{len(found) - SHOWN:,} more files have a problem like these.")]
-    return found or [Finding("ok", "Every note can be read.")]
+        found = sorted(found, key=lambda diagnosis: diagnosis.level)
+        found[SHOWN:] = [
+            Diagnosis("warning", f"{len(found) - SHOWN:,} more files have a problem like these.")
+        ]
+    return found or [Diagnosis("ok", "Every note can be read.")]
 
 
-def _twin_groups(vault: Vault) -> list[Finding]:
+def _twin_groups(vault: Vault) -> list[Diagnosis]:
     first: dict[str, str] = {}
     hint = "Move the notes into one. They are two groups here, and one folder on a Mac."
     return [
-        Finding("warning", f"The groups {twin} and {group} differ only by case.", hint)
+        Diagnosis("warning", f"The groups {twin} and {group} differ only by case.", hint)
         for group in vault.groups()
         if (twin := first.setdefault(group.casefold(), group)) != group
     ]
 
 
-def _indexes(view: View) -> list[Finding]:
+def _indexes(view: View) -> list[Diagnosis]:
     vault = view.vault
     built = {group: index_page.build(vault, view.catalog, group, {}) for group in vault.groups()}
     stale = [
@@ -149,11 +151,11 @@ def _indexes(view: View) -> list[Finding]:
         return []
     message = f"index.md is out of date in {', '.join(stale)}."
     return [
-        Finding("warning", message, "The next change there rewrites it.", partial(_commit, vault, *stale))
+        Diagnosis("warning", message, "The next change there rewrites it.", partial(_commit, vault, *stale))
     ]
 
 
-def _state() -> list[Finding]:
+def _state() -> list[Diagnosis]:
     if not (cause := state.fault()):
         return []
 
@@ -162,10 +164,10 @@ def _state() -> list[Finding]:
         problems.clear("settings")
 
     hint = "The settings that jacked last wrote are used. Mend it, or let --fix put those back and keep it aside."
-    return [Finding("problem", f"{paths.pretty(paths.state_file())} is damaged: {cause}.", hint, put_back)]
+    return [Diagnosis("problem", f"{paths.pretty(paths.state_file())} is damaged: {cause}.", hint, put_back)]
 
 
-def _background(vault: Vault) -> list[Finding]:
+def _background(vault: Vault) -> list[Diagnosis]:
     def try_again() -> None:
         for problem in problems.current():  # whatever still fails records itself again
             problems.clear(problem["source"])
@@ -173,7 +175,7 @@ def _background(vault: Vault) -> list[Finding]:
         rounds.run(vault)
 
     found = [
-        Finding(
+        Diagnosis(
             "problem",
             f"{problem['source']} failed at {problem['at']}: {problem['message']}",
             problem["hint"],
@@ -183,7 +185,7 @@ def _background(vault: Vault) -> list[Finding]:
     ]
     if set_aside := [job for job in queue.jobs() if job["state"] == "set aside"]:
         message = f"{text.count(len(set_aside), 'job')} failed too often to be tried again: {set_aside[0].get('error')}"
-        found.append(Finding("warning", message, "`jacked queue retry` runs them again.", try_again))
-    return found[:1] + [finding._replace(fix=None) for finding in found[1:]] or [
-        Finding("ok", "Nothing has failed in the background.")
+        found.append(Diagnosis("warning", message, "`jacked queue retry` runs them again.", try_again))
+    return found[:1] + [diagnosis._replace(fix=None) for diagnosis in found[1:]] or [
+        Diagnosis("ok", "Nothing has failed in the background.")
     ]

@@ -1,12 +1,12 @@
 """What `doctor` says of this repo's pipeline."""
 
 from jacked.base.errors import JackedError
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.view import View
 from jacked.features.pipelines import graph, places, settings
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     if not places.is_used(view.project.root):
         return []
     found = []
@@ -14,31 +14,31 @@ def findings(view: View) -> list[Finding]:
         try:
             found += look(view)
         except JackedError as error:
-            found.append(Finding("problem", error.message, error.hint))
+            found.append(Diagnosis("problem", error.message, error.hint))
     return found
 
 
-def _composed(view: View) -> list[Finding]:
+def _composed(view: View) -> list[Diagnosis]:
     from jacked.features.pipelines import repos
 
     made = repos.composition(view.project.root, view.vault)
     if problems := repos.problems(view.project.root, made):
         more = f" And {len(problems) - 1} more." if problems[1:] else ""
-        return [Finding("warning", f"Pipeline: {problems[0].what}{more}", "Run `jacked pipeline check`.")]
-    return [Finding("ok", f"The pipeline is composed from {made.release.version}, and passes its check.")]
+        return [Diagnosis("warning", f"Pipeline: {problems[0].what}{more}", "Run `jacked pipeline check`.")]
+    return [Diagnosis("ok", f"The pipeline is composed from {made.release.version}, and passes its check.")]
 
 
-def _gate(view: View) -> list[Finding]:
+def _gate(view: View) -> list[Diagnosis]:
     from jacked.features.pipelines import gate_hooks
 
     if settings.is_turned_off():
         return [
-            Finding("warning", "The loop gate is turned off.", "Run `jacked config set pipeline.gate on`.")
+            Diagnosis("warning", "The loop gate is turned off.", "Run `jacked config set pipeline.gate on`.")
         ]
     if not (installed := gate_hooks.commands()):
         hint = "Run `jacked hooks install`, then `jacked pipeline compose`."
         return [
-            Finding("problem", "Claude Code lacks the hooks that hold loop caps.", hint, gate_hooks.turn_on)
+            Diagnosis("problem", "Claude Code lacks the hooks that hold loop caps.", hint, gate_hooks.turn_on)
         ]
     stages = graph.load(view.project.root)
     capped = [edge for edge in stages.loop_backs if edge.cap] if stages else []
@@ -50,10 +50,12 @@ def _gate(view: View) -> list[Finding]:
     asked = gate_hooks.trial(view.project.root, edge, installed)
     if asked == [edge.cap + 1]:
         return [
-            Finding("ok", f"The loop gate holds: on {edge} (cap {edge.cap}), only round {asked[0]} asked.")
+            Diagnosis("ok", f"The loop gate holds: on {edge} (cap {edge.cap}), only round {asked[0]} asked.")
         ]
     rounds = f"it asked on round {', '.join(map(str, asked))}" if asked else "it never asked"
     message = f"The loop gate does not hold: on {edge}, only round {edge.cap + 1} should ask, and {rounds}."
     return [
-        Finding("problem", message, "Check that jacked is on for this repo, and run `jacked hooks install`.")
+        Diagnosis(
+            "problem", message, "Check that jacked is on for this repo, and run `jacked hooks install`."
+        )
     ]

@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 from jacked.base import clock, files, paths
 from jacked.base.errors import JackedError, how_to_get
 from jacked.core import sessions
+from jacked.core.model.prices import Prices
 from jacked.core.transcripts import reading
 from jacked.core.view import View
 from jacked.features.capture import sweep
 from jacked.features.capture.cursors import digest
 from jacked.features.stats import gathering, settings, splitting
 from jacked.features.stats.gathering import Figures
-from jacked.features.stats.prices import Prices
 from jacked.features.stats.runs import Run
 from jacked.features.stats.spans import Tracing
 

@@ -5,12 +5,13 @@ from statistics import median
 from typing import Any
 
 from jacked.base import clock
+from jacked.core.model import prices
+from jacked.core.model.prices import Prices
 from jacked.core.view import View
 from jacked.features.pipelines import graph
 from jacked.features.pipelines.graph import Chain, Graph
-from jacked.features.stats import gathering, prices, zeros
+from jacked.features.stats import gathering, zeros
 from jacked.features.stats.dispatches import Dispatch, Replay
-from jacked.features.stats.prices import Prices
 from jacked.features.stats.runs import Run, Work
 
 Json = dict[str, Any]

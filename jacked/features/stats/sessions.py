@@ -6,10 +6,10 @@ from typing import Any
 from jacked.base import clock
 from jacked.core.catalog.queries import ANY
 from jacked.core.model import spending
+from jacked.core.model.prices import Prices
 from jacked.core.view import View
 from jacked.features.capture.cursors import digest
 from jacked.features.stats import gathering, ratings, zeros
-from jacked.features.stats.prices import Prices
 from jacked.features.stats.runs import Run, Work
 
 STRUGGLES = (

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from jacked.base import secrets, text
+from jacked.core.model.prices import Prices
 from jacked.core.transcripts.events import Event
 from jacked.features.stats import counting
-from jacked.features.stats.prices import Prices
 from jacked.features.stats.runs import Run, Work
 
 _CONTENT_LIMIT = 4000

@@ -1,13 +1,13 @@
 from jacked.base import state
 from jacked.core import remotes
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.view import View
 from jacked.features.sync import conflicts
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     found = [
-        Finding(
+        Diagnosis(
             "warning", f"A merge kept two versions of {note.id}.", "`jacked review` shows how to settle it."
         )
         for note, _ in conflicts.open_pairs(view.catalog)
@@ -17,10 +17,10 @@ def findings(view: View) -> list[Finding]:
         return found
     if cause := last.get("last_sync_error"):
         hint = str(last.get("last_sync_hint") or "Run `jacked sync`.")
-        return [*found, Finding("warning", f"The last sync failed: {cause}", hint)]
+        return [*found, Diagnosis("warning", f"The last sync failed: {cause}", hint)]
     if not last.get("sync_pushes"):
         return [
             *found,
-            Finding("warning", f"Nothing is sent to {remote.shown} yet.", "Run `jacked sync` once."),
+            Diagnosis("warning", f"Nothing is sent to {remote.shown} yet.", "Run `jacked sync` once."),
         ]
-    return [*found, Finding("ok", f"The vault syncs with {remote.shown}.")]
+    return [*found, Diagnosis("ok", f"The vault syncs with {remote.shown}.")]

@@ -1,18 +1,18 @@
 import os
 
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.view import View
 from jacked.features.teams import membership
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     found = []
     for team in membership.listed():
         if error := team.last_update.get("error"):
             found.append(
-                Finding("warning", f"Team {team.name}: {error}", str(team.last_update.get("hint") or ""))
+                Diagnosis("warning", f"Team {team.name}: {error}", str(team.last_update.get("hint") or ""))
             )
         elif not os.path.isdir(f"{team.folder}/.git"):
             message = f"The clone of team {team.name} is missing."
-            found.append(Finding("problem", message, "Run `jacked sync`.", membership.update_all))
+            found.append(Diagnosis("problem", message, "Run `jacked sync`.", membership.update_all))
     return found

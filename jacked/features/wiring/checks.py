@@ -6,7 +6,7 @@ from typing import Any
 
 from jacked.base import paths, programs, text
 from jacked.base.errors import JackedError
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.view import View
 from jacked.features.wiring import command_lines, health, install, legacy
 from jacked.features.wiring.hosts import known
@@ -16,35 +16,35 @@ _INSTALL = "Run `jacked hooks install`."
 _TRIAL = "jacked-doctor"  # hooks leave no trace for this session
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     hosts = health.hosts()
-    found = [finding for host in hosts if host["hooks"] for finding in _host(host, view.folder)]
+    found = [diagnosis for host in hosts if host["hooks"] for diagnosis in _host(host, view.folder)]
     found += _repos()
     claude = Claude()
     if not claude.has_plugin() and not any(host["installed"] for host in hosts):
         found.append(
-            Finding("warning", "No agent has jacked's hooks, so nothing is captured or recalled.", _INSTALL)
+            Diagnosis("warning", "No agent has jacked's hooks, so nothing is captured or recalled.", _INSTALL)
         )
     if claude.has_plugin() and not claude.hooks():
         fired = health.last_fired("claude", "session-start") or "never"
-        found.append(Finding("ok", f"Claude Code has the plugin. Its start hook last fired: {fired}."))
+        found.append(Diagnosis("ok", f"Claude Code has the plugin. Its start hook last fired: {fired}."))
     if claude.hooks() and claude.read(claude.hooks_name).get("disableAllHooks") is True:
         hint = f"Remove disableAllHooks from {claude.path(claude.hooks_name)}."
-        found.append(Finding("problem", "Claude Code has all hooks turned off.", hint))
+        found.append(Diagnosis("problem", "Claude Code has all hooks turned off.", hint))
     if claude.hooks() and legacy.prints_a_brief():
-        found.append(Finding("warning", "claude-jacked prints a second brief.", _INSTALL, legacy.silence))
+        found.append(Diagnosis("warning", "claude-jacked prints a second brief.", _INSTALL, legacy.silence))
 
     plan = install.pending()
-    found += [Finding("problem", failure.message, failure.hint) for failure in plan.failures]
-    if plan.changes and not any(finding.fix is install.rewire for finding in found):
+    found += [Diagnosis("problem", failure.message, failure.hint) for failure in plan.failures]
+    if plan.changes and not any(diagnosis.fix is install.rewire for diagnosis in found):
         outdated = text.clip(
             ", ".join(dict.fromkeys(paths.pretty(change.path) for change in plan.changes)), 300
         )
-        found.append(Finding("warning", f"Out of date or missing: {outdated}", _INSTALL, install.rewire))
+        found.append(Diagnosis("warning", f"Out of date or missing: {outdated}", _INSTALL, install.rewire))
     return found
 
 
-def _host(host: dict[str, Any], folder: str) -> Iterator[Finding]:
+def _host(host: dict[str, Any], folder: str) -> Iterator[Diagnosis]:
     working: list[dict[str, Any]] = []
     broken: dict[str, list[str]] = {}
     for hook in host["hooks"]:
@@ -54,13 +54,13 @@ def _host(host: dict[str, Any], folder: str) -> Iterator[Finding]:
             working.append(hook)
     for fault, events in broken.items():
         message = f"{host['title']} cannot run its hook for {', '.join(events)}: {fault}."
-        yield Finding("problem", message, _INSTALL, install.rewire)
+        yield Diagnosis("problem", message, _INSTALL, install.rewire)
     if working:
         fired = ", ".join(f"{hook['event']} {hook['last_fired'] or 'never'}" for hook in working)
         advice = ""
         if not any(hook["last_fired"] for hook in working):
             fired, advice = "never", known.KINDS[host["host"]].advice
-        yield Finding(
+        yield Diagnosis(
             "warning" if advice else "ok", f"{host['title']} hooks run. Last fired: {fired}.", advice
         )
 
@@ -83,10 +83,12 @@ def _trial(command: str, folder: str) -> str:
     return ""
 
 
-def _repos() -> Iterator[Finding]:
+def _repos() -> Iterator[Diagnosis]:
     repos = [repo for repo in health.repos() if repo["state"] == "installed"]
     for fault in sorted({repo["fault"] for repo in repos} - {""}):
-        yield Finding("problem", f"git cannot run the merge hook: {fault}.", _INSTALL, install.rewire)
+        yield Diagnosis("problem", f"git cannot run the merge hook: {fault}.", _INSTALL, install.rewire)
     if working := [repo for repo in repos if not repo["fault"]]:
         fired = health.last_fired("claude", "post-merge") or "never"  # a hook with no --host is Claude Code's
-        yield Finding("ok", f"The merge hook is in {text.count(len(working), 'repo')}. Last fired: {fired}.")
+        yield Diagnosis(
+            "ok", f"The merge hook is in {text.count(len(working), 'repo')}. Last fired: {fired}."
+        )

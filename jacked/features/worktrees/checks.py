@@ -3,14 +3,14 @@
 import functools
 
 from jacked.base import paths
-from jacked.core.upkeep import Finding
+from jacked.core.upkeep import Diagnosis
 from jacked.core.view import View
 from jacked.features.worktrees import activation, repos
 
 
-def findings(view: View) -> list[Finding]:
+def diagnoses(view: View) -> list[Diagnosis]:
     return [
-        Finding(
+        Diagnosis(
             "warning",
             f"New worktrees of {paths.pretty(repo.folder)} are not seeded: {fault}.",
             "Run `jacked worktree activate` there.",

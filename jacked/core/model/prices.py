@@ -25,7 +25,7 @@ def plain(model: str) -> str:
 class Prices:
     def __init__(self, vault: Vault) -> None:
         self.own = _parse(files.decode(files.read_bytes(vault.file(FILE)) or b""), vault.file(FILE))
-        self.rows = _parse(resources.text("data", "stats", FILE), "the bundled prices") | self.own
+        self.rows = _parse(resources.text("data", FILE), "the bundled prices") | self.own
 
     def row(self, model: str) -> Row | None:
         """US dollars for a million tokens of each kind. Cached input with no price costs what input does."""
@@ -34,6 +34,11 @@ class Prices:
         is_claude = plain(model).startswith("claude")
         long_write = 2 * given["input"] if is_claude else given.get("cache_write", given["input"])
         return dict.fromkeys(KINDS, given["input"]) | {"cache_write_1h": long_write} | given
+
+    def dearest(self, name: str) -> Row | None:
+        """A model's row, or for an alias such as `haiku` that of the dearest model it may stand for."""
+        family = [model for model in self.rows if model.startswith(f"claude-{plain(name)}-")]
+        return self.row(name) or self.row(max(family, key=lambda m: self.rows[m]["input"], default=""))
 
     def cost(self, tokens: Mapping[str, Mapping[str, int]]) -> float | None:
         """Of tokens by model, leaving out models with no price. None if that leaves out everything."""
