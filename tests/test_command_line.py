@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import click
 import pytest
@@ -90,3 +91,22 @@ def test_matches_stand_out_on_a_terminal(machine, shop, env, is_coloured):
     shown = os.read(screen, 4096)
     os.close(screen), os.close(terminal)
     assert (b"\x1b[33mFloats\x1b[0m" in shown) == (b"\x1b" in shown) == is_coloured
+
+
+def test_people_get_times_on_their_own_clock_and_json_keeps_utc(machine, shop):
+    machine.add("Use integer cents")
+    stamp = machine.json("backup")["time"]
+    in_tokyo = f"{datetime.fromisoformat(stamp) + timedelta(hours=9):%Y-%m-%d %H:%M}"
+    for command in (["status"], ["backup", "--list"]):
+        assert in_tokyo in machine.process(*command, env={"TZ": "JST-9"}).out
+    assert stamp.endswith("Z")
+    committed = datetime.fromisoformat(machine.json("history")["changes"][0]["date"]).astimezone(UTC)
+    assert f"{committed + timedelta(hours=9):%F %R}" in machine.process("history", env={"TZ": "JST-9"}).out
+
+
+def test_status_accounts_for_all_that_a_backup_counts(machine, shop):
+    machine.add("Use integer cents")
+    machine.run("task", "add", "Renew the certificate")
+    machine.run("backup")
+    said = machine.run("status").out
+    assert "1: 1 decision; also 1 task or other record" in said and "2 notes; 1 kept" in said

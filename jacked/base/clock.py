@@ -1,6 +1,8 @@
-"""Times as jacked stores them."""
+"""Times as jacked stores and shows them."""
 
 import time
+
+STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
 
 
 def stamp(when: float | None = None) -> str:
@@ -42,6 +44,22 @@ def seconds(text: object) -> float | None:
         return datetime.fromisoformat(str(text)).timestamp()
     except (ValueError, OverflowError):
         return None
+
+
+def local(written: object) -> str:
+    """A stored time on this machine's clock, as 2026-07-18 12:30, or "" if it is none."""
+    try:
+        when = seconds(written)
+        return "" if when is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(when))
+    except (OverflowError, OSError):
+        return ""
+
+
+def localised(line: str) -> str:
+    """A line for people, with each stamp in it put on this machine's clock."""
+    import re
+
+    return re.sub(STAMP, lambda found: local(found[0]) or found[0], line)
 
 
 def is_older(text: object, age: float) -> bool:

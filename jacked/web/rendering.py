@@ -24,7 +24,7 @@ def address(path: str, /, **query: object) -> str:
 
 def said(words: object) -> Markup:
     """A line written for the terminal: its `commands` are set as code, and its UTC stamps are put in words."""
-    plain = re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", lambda found: ago(found[0]), str(words))
+    plain = re.sub(clock.STAMP, lambda found: ago(found[0]), str(words))
     parts = re.split(r"`([^`]+)`", plain)
     return Markup().join(
         Markup("<code>%s</code>") % part if at % 2 else part for at, part in enumerate(parts)

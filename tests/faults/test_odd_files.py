@@ -89,3 +89,22 @@ def test_a_note_that_would_not_be_found_is_named(machine, shop, path, said):
 )
 def test_only_gits_own_lock_is_something_to_wait_for(said, code):
     assert failures.explained(pygit2.GitError(said), "/v").code == code
+
+
+def test_a_line_break_in_a_name_does_not_start_a_line_of_search(machine, shop):
+    machine.vault.write("groups/shop/two\nlines.md", "# Pallets\n\nThey leave on Mondays.")
+    assert machine.run("search", "pallets").out.startswith("groups/shop/two\\nlines.md:")
+
+
+@pytest.mark.parametrize("command", [("pipeline", "init"), ("project", "describe", "--draft")])
+def test_a_manifest_that_does_not_parse_is_named(machine, shop, command):
+    shop.commit("Add Node", {"package.json": '{"dependencies": {"stripe": "1",}}', "a.js": ""})
+    assert "does not parse: package.json." in machine.run(*command).err
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_source_has_the_same_line_numbers_with_any_line_ending(machine, shop, ending):
+    (shop.path / "stock.py").write_bytes(
+        ending.join(["import os", "", "def hold():", "    pass", ""]).encode()
+    )
+    assert "stock.py:3  function  hold" in machine.run("code", "impact", "stock.py").out

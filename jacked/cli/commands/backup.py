@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from jacked.base import paths, text
+from jacked.base import clock, paths, text
 from jacked.base.errors import JackedError, UsageError
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
@@ -54,7 +54,7 @@ def _list() -> Reply:
     rows = [
         (
             one["number"],
-            one["time"],
+            clock.local(one["time"]),
             text.count(one["notes"], "note"),
             f"{one['bytes'] / 1024:,.0f} KB",
             one["kind"],

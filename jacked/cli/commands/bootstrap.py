@@ -58,10 +58,8 @@ def _outlook(plan: Plan) -> list[str]:
         f"{plan.project.identity}: {found}, from {clock.today(min(times))} to {clock.today(max(times))}."
     ]
     if not plan.calls:
-        return [
-            *lines,
-            f"Each gets an entry, and up to {len(plan.picked)} a note. Nothing is sent to a model.",
-        ]
+        notes = f", and up to {len(plan.picked)} a note" if plan.picked else ""
+        return [*lines, f"Each gets an entry{notes}. Nothing is sent to a model."]
     cost = "" if plan.usd is None else f", or at most about ${max(plan.usd, 0.01):.2f}"
     lines.append(f"Each gets an entry. The {plan.calls} most promising go to {disclosure.destination()}.")
     lines.append(f"That is about {plan.tokens:,} tokens{cost}. With --no-model it is free.")

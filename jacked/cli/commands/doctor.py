@@ -1,6 +1,6 @@
 import click
 
-from jacked.base import text
+from jacked.base import clock, text
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.core import view
@@ -19,7 +19,8 @@ def main(fix: bool) -> Reply:
     fixed, findings = doctor.repair(view.here()) if fix else ([], doctor.examine(view.here()))
     lines = [f"{screen.style('fixed  ', 'green')}  {message}" for message in fixed]
     for finding in findings:
-        lines.append(f"{screen.style(finding.level.ljust(7), _COLOURS[finding.level])}  {finding.message}")
+        level = screen.style(finding.level.ljust(7), _COLOURS[finding.level])
+        lines.append(f"{level}  {clock.localised(finding.message)}")
         lines += [f"         {finding.hint}"] if finding.hint and finding.level != "ok" else []
     fixable = sum(bool(finding.fix) and finding.level != "ok" for finding in findings)
     notices = (

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from jacked.base import text
+from jacked.base import clock, text
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.core import view
@@ -36,7 +36,7 @@ def _row(change: dict[str, Any]) -> tuple[str, ...]:
     who = change["author"] + (f" on {change['machine']}" if change["machine"] else "")
     who += f" via {change['client']}" if change["client"] else ""
     who += f", session {change['session'][:8]}" if change["session"] else ""
-    when = change["date"][:16].replace("T", " ")
+    when = clock.local(change["date"])
     return (
         screen.style(change["commit"][:8], "yellow"),
         when,

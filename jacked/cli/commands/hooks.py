@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from jacked.base import paths
+from jacked.base import clock, paths
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.cli.replies import wiring
@@ -92,7 +92,7 @@ def _host_lines(host: dict[str, Any]) -> list[str]:
         (
             hook["event"],
             _fault(hook["fault"])
-            or (f"last fired {hook['last_fired']}" if hook["last_fired"] else "not fired yet"),
+            or (f"last fired {clock.local(hook['last_fired'])}" if hook["last_fired"] else "not fired yet"),
         )
         for hook in host["hooks"]
     ]

@@ -79,7 +79,7 @@ def init(
     notices = [f"Not detected: {', '.join(unseen)}. Add any that apply to the profile."] if unseen else []
     evidence = {surface.name: surface.evidence for surface in chosen}
     data = {"profile": places.PROFILE, **vars(profile), "evidence": evidence}
-    return Reply(data, lines, [*notices, "Next: `jacked pipeline compose`."])
+    return Reply(data, lines, [*stack.notices, *notices, "Next: `jacked pipeline compose`."])
 
 
 @main.command("compose")

@@ -28,12 +28,12 @@ def main(words: tuple[str, ...], provides: list[str], draft: bool) -> Reply:
 
 
 def _draft() -> Reply:
-    found = Stack(paths.working_folder()).draft()
+    stack = Stack(paths.working_folder())
+    found = stack.draft()
     if not found["draft"]:
         message = "There is no README, manifest or source file here to draft from."
         raise JackedError(
             "nothing-found", message, 'Write it yourself: jacked project describe "What it does".'
         )
-    return Reply(
-        found, found["draft"], ["This is a draft. Correct it, and store it with `jacked project describe -`."]
-    )
+    next_step = "This is a draft. Correct it, and store it with `jacked project describe -`."
+    return Reply(found, found["draft"], [*stack.notices, next_step])

@@ -1,6 +1,6 @@
 import click
 
-from jacked.base import text
+from jacked.base import clock, text
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.core import queue
@@ -22,7 +22,8 @@ def list_jobs() -> Reply:
         for job in queue.jobs()
     ]
     rows = [
-        (job["name"], job["state"], job["due"] and f"next try {job['due']}", job["error"]) for job in found
+        (job["name"], job["state"], job["due"] and f"next try {clock.local(job['due'])}", job["error"])
+        for job in found
     ]
     return Reply(
         {"jobs": found}, screen.table([[cell or "" for cell in row] for row in rows]) or "The queue is empty."

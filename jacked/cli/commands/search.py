@@ -75,7 +75,7 @@ def _answer(view: View, query: str, limit: int, explain: bool, **narrowing: Any)
 
 def _lines(hit: dict[str, Any]) -> list[str]:
     remarks = "; ".join([hit["type"], *hit["remarks"]])
-    place = screen.style(f"{hit['path']}:{hit['line']}", "cyan")
+    place = screen.style(f"{hit['path']}:{hit['line']}".replace("\n", "\\n"), "cyan")
     marked = hit.get("highlights", {})
     title = screen.style(text.clip(hit["title"], 160), "bold")
     lines = [f"{place}  {title}  {screen.style(f'({remarks})', 'dim')}"]

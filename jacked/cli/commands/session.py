@@ -1,4 +1,3 @@
-import time
 from typing import Any
 
 import click
@@ -34,7 +33,7 @@ def show(name: str) -> Reply:
     session = life.find(view.here(), name or actor.current().session)
     told, lines = life.told(session), screen.table([_row(session.as_json())])
     for item in told:
-        heading = f"{_local(item['at'])} {item['hook']}" + f" (subagent {item['agent']})" * bool(
+        heading = f"{clock.local(item['at'])} {item['hook']}" + f" (subagent {item['agent']})" * bool(
             item["agent"]
         )
         lines += ["", screen.style(heading, "bold"), item["text"]]
@@ -69,7 +68,7 @@ def list_said(kind: str | None, everything: bool, limit: int, forget: bool) -> R
     if forget:
         said.forget()
     found = said.listed("" if everything else view.here().project.identity, kind or "", limit)
-    rows = [(_local(line["at"]), line["kind"], text.clip(line["text"], 200)) for line in found]
+    rows = [(clock.local(line["at"]), line["kind"], text.clip(line["text"], 200)) for line in found]
     is_on, hint = (
         settings.SAID.is_on(None),
         "Prompts are not being kept: `jacked config set session.said true`.",
@@ -79,17 +78,13 @@ def list_said(kind: str | None, everything: bool, limit: int, forget: bool) -> R
     )
 
 
-def _local(stamp: str) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(clock.seconds(stamp))) if stamp else ""
-
-
 def _row(session: dict[str, Any]) -> tuple[str, ...]:
     touched, more = ", ".join(session["files"][-4:]), len(session["files"]) - 4
     place = (session["project"].rpartition("/")[2], session["branch"])
     return (
         session["id"][:8],
         session["state"],
-        _local(session["active"]),
+        clock.local(session["active"]),
         *place,
         touched + f" +{more}" * (more > 0),
     )

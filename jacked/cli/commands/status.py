@@ -1,6 +1,6 @@
 import click
 
-from jacked.base import paths
+from jacked.base import clock, paths
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.features.health import status
@@ -14,5 +14,8 @@ def main(quiet: bool) -> Reply:
     if quiet and not kit.wants_json():
         return Reply({}, code=code)
     report = status.status(paths.working_folder())
-    rows = [(screen.style(label, "red" if label == "error" else "dim"), said) for label, said in report.lines]
+    rows = [
+        (screen.style(label, "red" if label == "error" else "dim"), clock.localised(said))
+        for label, said in report.lines
+    ]
     return Reply(report.data, screen.table(rows), code=code)

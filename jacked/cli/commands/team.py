@@ -1,6 +1,6 @@
 import click
 
-from jacked.base import text
+from jacked.base import clock, text
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.core import queue, settings, view
@@ -36,7 +36,7 @@ def list_teams() -> Reply:
             team["name"],
             text.count(team["notes"], "note"),
             team["url"],
-            team["error"] or f"updated {team['updated']}",
+            team["error"] or f"updated {clock.local(team['updated']) or 'never'}",
         )
         for team in teams
     ]

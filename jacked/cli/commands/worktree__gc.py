@@ -1,6 +1,6 @@
 import click
 
-from jacked.base import paths, text
+from jacked.base import clock, paths, text
 from jacked.base.errors import UsageError
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
@@ -101,7 +101,7 @@ def _purge(globs: tuple[str, ...], yes: bool) -> Reply:
         (
             "keep" if t in kept else verb,
             sizes.say_size(t.size),
-            t.at[:10],
+            clock.local(t.at)[:10],
             paths.pretty(t.path),
             kept.get(t, ""),
         )

@@ -1,7 +1,6 @@
 """The figures of `jacked stats` as lines for people."""
 
 import textwrap
-import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -49,7 +48,7 @@ def of_sessions(data: Json) -> list[str]:
         rows.append(("Suggestions", f"{rating['open_suggestions']} open: `jacked suggest list`"))
     latest = [
         (
-            *(_when(row["start"]), row["id"][:13], row["project"].rpartition("/")[2], row["prompts"]),
+            *(clock.local(row["start"]), row["id"][:13], row["project"].rpartition("/")[2], row["prompts"]),
             *(short(row["tokens"]), money(row["cost"]), row["tool_calls"], row["struggles"]),
             f"{row['notes_used']} of {row['notes_injected']}",
         )
@@ -112,7 +111,7 @@ def of_pipeline(data: Json) -> list[str]:
     ]
     latest = [
         (
-            *(_when(row["start"]), row["session"][:13], row["chain"], row["files"], row["lines"]),
+            *(clock.local(row["start"]), row["session"][:13], row["chain"], row["files"], row["lines"]),
             *(row["dispatches"], row["rounds"], money(row["cost"]), spelled(row["fit"])),
         )
         for row in data["latest"]
@@ -136,10 +135,6 @@ def of_prices(rows: list[Json]) -> list[str]:
 
 def _most(counts: Mapping[str, int], limit: int = 5) -> str:
     return text.listed([f"{name} {count:,}" for name, count in counts.items()], limit) or "none"
-
-
-def _when(stamp: str) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(clock.seconds(stamp)))
 
 
 def _table(headings: str, rows: Sequence[Sequence[object]]) -> list[str]:

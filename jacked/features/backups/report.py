@@ -12,7 +12,7 @@ def report(view: View) -> Report:
     lines = [
         (
             "last backup",
-            f"{backups[0].time[:10]}, {text.count(backups[0].notes, 'note')}; {len(backups)} kept",
+            f"{backups[0].time}, {text.count(backups[0].notes, 'note')}; {len(backups)} kept",
         )
     ]
     if shelf.has_shrunk(before, notes := shelf.notes_now(view.catalog)):

@@ -84,6 +84,6 @@ def has_shrunk(before: Backup, notes: int) -> bool:
 def warning(before: Backup, notes: int) -> tuple[str, str]:
     """What to say of a vault that has shrunk, and the next step."""
     return (
-        f"The vault has shrunk from {before.notes:,} notes on {before.time[:10]} to {notes:,}.",
+        f"The vault has shrunk from {before.notes:,} notes on {clock.local(before.time)[:10]} to {notes:,}.",
         "`jacked backup --restore` shows what would come back; if it was meant, run `jacked backup`.",
     )

@@ -68,8 +68,13 @@ def _counts(view: View) -> Report:
         Counter[str](),
         Counter[str](),
     )
+    records = 0
     for area, note_type, state, number in view.catalog.counts():
-        if not area.startswith("@") and note_type not in layout.RECORDS:
+        if area.startswith("@"):
+            continue
+        if note_type in layout.RECORDS:
+            records += number
+        else:
             by_status[state] += number
             by_type[note_type] += number
             if area.startswith("groups/"):
@@ -80,6 +85,9 @@ def _counts(view: View) -> Report:
     kinds = ", ".join(f"{number:,} {name}" for name, number in by_type.most_common(8))
     notes = f"{total:,}" + (f": {kinds}" if kinds else "")
     notes += f"; {by_status['candidate']:,} unreviewed (`jacked review`)" if by_status["candidate"] else ""
+    notes += (
+        f"; also {text.count(records, 'task or other record', 'tasks and other records')}" if records else ""
+    )
     data = {
         "notes": total,
         "groups": dict(by_group),

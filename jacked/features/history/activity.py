@@ -1,7 +1,6 @@
 """What happened, across repos and machines: episodic entries, and changes to notes."""
 
 import re
-import time
 from typing import NamedTuple
 
 from jacked.base import clock, git
@@ -58,8 +57,7 @@ def _change(view: View, commit: commits.Commit) -> Happening | None:
         return None
     first = next((file for file in touched if file.path[:-3] in commit.subject.split()), touched[0])
     what = first.change if commit.verb != "accept" else "accepted"
-    when = time.localtime(clock.seconds(commit.date))
-    day, hour = time.strftime("%Y-%m-%d %H:%M", when).split()
+    day, _, hour = clock.local(commit.date).partition(" ")
     text = what + (f" with {len(touched) - 1:,} more" if len(touched) > 1 else "")
     return Happening(day, hour, "change", first.path[:-3], text, commit.trailers.get("Machine", ""))
 

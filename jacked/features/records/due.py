@@ -17,8 +17,7 @@ def local(card: Card) -> str:
 
 
 def _local(written: str) -> str:
-    when = clock.seconds(written) if ":" in written else None
-    return clock.day(written) if when is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(when))
+    return (":" in written and clock.local(written)) or clock.day(written)
 
 
 def is_due(card: Card, by: str = "") -> bool:

@@ -46,4 +46,6 @@ def as_json(card: Card) -> dict[str, str]:
 
 
 def line(point: dict[str, str]) -> str:
-    return text.one_line(f"{point['commit'][:7]} {point['branch']} {point['at'][:10]}: {point['why']}")
+    return text.one_line(
+        f"{point['commit'][:7]} {point['branch']} {clock.local(point['at'])[:10]}: {point['why']}"
+    )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from jacked.base import clock, system, text
 from jacked.features.records import tasks
 from jacked.features.sessions import checkpoints, messages
@@ -91,9 +89,9 @@ def lines(found: dict[str, Any]) -> list[str]:
 
 
 def _stopped(pointer: pointers.Pointer | None) -> str:
-    when = clock.seconds(pointer["active"]) if pointer else None
+    when = clock.local(pointer["active"]) if pointer else ""
     place = f" on {text.clip(pointer['machine'], 40)}" if pointer and pointer["machine"] else ""
-    return f"Stopped{time.strftime(' %Y-%m-%d %H:%M', time.localtime(when)) if when else ''}{place}"
+    return f"Stopped {when}".rstrip() + place
 
 
 def _how_far(moved: dict[str, Any] | None) -> list[str]:

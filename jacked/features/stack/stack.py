@@ -37,6 +37,7 @@ class Stack:
         self.checkout = checkouts.around(folder)
         self.root = self.checkout.root if self.checkout else folder
         self.name = os.path.basename(self.checkout.main_folder if self.checkout else folder)
+        self._broken: dict[str, None] = {}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -53,10 +54,19 @@ class Stack:
 
     def manifest(self, path: str) -> Any:
         """What a JSON or TOML file holds, or None if it cannot be read."""
+        written = self.read(path)
         try:
-            return (json.loads if path.endswith(".json") else tomllib.loads)(self.read(path))
+            return (json.loads if path.endswith(".json") else tomllib.loads)(written)
         except (ValueError, RecursionError):
+            if written.strip():
+                self._broken[path] = None
             return None
+
+    @property
+    def notices(self) -> list[str]:
+        """What to tell a person about the manifests that were read so far."""
+        names = text.listed([*self._broken], 3)
+        return [f"Left out, as it is too large or does not parse: {names}."] if names else []
 
     @cached_property
     def _sources(self) -> dict[str, str]:

@@ -74,7 +74,8 @@ def parse(grammar: Grammar, source: bytes) -> Node | None:
         return None
     from tree_sitter import Parser
 
-    plain = files.decode(source, exact=True).replace("\r\n", "\n") + "\n"
+    written = files.decode(source, exact=True)
+    plain = written.replace("\r\n" if "\n" in written else "\r", "\n") + "\n"
     root = Parser(language).parse(files.encode(plain)).root_node
     if root.has_error and grammar.module == _TYPESCRIPT.module:
         known = re.sub(_NEWER_THAN_THE_GRAMMAR, lambda found: " " * len(found[0]), plain)
