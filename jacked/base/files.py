@@ -11,7 +11,7 @@ from jacked.base import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
 TEMP_SUFFIX = ".jacked-tmp"
@@ -113,7 +113,7 @@ def make_folder(path: str) -> None:
 
 def write(
     path: str,
-    data: bytes,
+    data: bytes | Iterable[bytes],
     *,
     mode: int | None = None,
     durable: bool = True,
@@ -132,7 +132,7 @@ def write(
     temp = os.path.join(folder, f".{os.urandom(6).hex()}{TEMP_SUFFIX}")
     try:
         with open(os.open(temp, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode or 0o666), "wb") as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             if mode is not None:
                 os.chmod(temp, mode)
             if durable:

@@ -25,7 +25,10 @@ STDIN_LIMIT = 8 * 1024 * 1024
 
 
 class Reply(NamedTuple):
-    """`data` is printed under --json, and otherwise `text`. `notices` go to stderr either way."""
+    """`data` is printed under --json, and otherwise `text`. `notices` go to stderr either way.
+
+    One value of `data` may be an iterator, for a list as long as the vault.
+    """
 
     data: dict[str, Any]
     text: str | Sequence[str] = ""

@@ -1,7 +1,6 @@
 """The entry point: finds the command, and turns its reply or its error into output and an exit code."""
 
 import gc
-import json
 import os
 import sys
 from typing import Any, NoReturn
@@ -11,7 +10,7 @@ gc.set_threshold(100_000)  # the usual threshold spends a fifth of a short comma
 import click  # noqa: E402
 
 from jacked import __version__  # noqa: E402
-from jacked.base import paths, problems  # noqa: E402
+from jacked.base import long_json, paths, problems  # noqa: E402
 from jacked.base.errors import JackedError, UsageError  # noqa: E402
 from jacked.cli import kit, screen  # noqa: E402
 
@@ -63,6 +62,8 @@ def run(args: list[str]) -> int:
     flags: dict[str, bool] = {}
     try:
         reply = top.main(args or ["--help"], "jacked", standalone_mode=False, obj=flags)
+        # Worked out before any is printed, so that a failure is still one JSON object.
+        as_json = _as_json(reply.data) if isinstance(reply, kit.Reply) and flags.get("json") else []
     except (Exception, KeyboardInterrupt) as error:
         if isinstance(error, BrokenPipeError):
             raise
@@ -77,8 +78,8 @@ def run(args: list[str]) -> int:
         )
     if not isinstance(reply, kit.Reply):
         return reply if isinstance(reply, int) else 0
-    if flags.get("json"):
-        _print_json(reply.data)
+    if as_json:
+        _print_json(as_json)
     else:
         screen.show(reply.text)
     screen.say(reply.notices)
@@ -91,7 +92,7 @@ def _fail(error: BaseException, as_json: bool) -> int:
         return 2
     known = _explained(error)
     if as_json:
-        _print_json({"error": {"code": known.code, "message": known.message, "hint": known.hint}})
+        _print_json(_as_json({"error": {"code": known.code, "message": known.message, "hint": known.hint}}))
     else:
         screen.say([f"{screen.style('error:', 'red')} {known.message}", *filter(None, [known.hint])])
     return known.exit_code
@@ -118,8 +119,12 @@ def _explained(error: BaseException) -> JackedError:
     return JackedError("bug", f"jacked hit a bug: {problems.describe(error)}", hint)
 
 
-def _print_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data, indent=2 if sys.stdout.isatty() else None), flush=True)
+def _as_json(data: dict[str, Any]) -> list[str]:
+    return list(long_json.pieces(data, indent=2 if sys.stdout.isatty() else None))
+
+
+def _print_json(pieces: list[str]) -> None:
+    print(*pieces, sep="", flush=True)
 
 
 def main() -> NoReturn:

@@ -13,6 +13,7 @@ _CODES = {"plain": 0, "bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33,
 _MARKS = {name: chr(0xFDD0 + number) for number, name in enumerate(_CODES)}
 _COLOURED = {ord(_MARKS[name]): f"\x1b[{code}m" for name, code in _CODES.items()}
 _UNCOLOURED = dict.fromkeys(_COLOURED)
+_AT_ONCE = 1000  # lines, so that a long list is never copied whole
 
 
 def style(words: str, name: str) -> str:
@@ -50,14 +51,12 @@ def _width(cell: str) -> int:
 
 def show(lines: str | Sequence[str], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
-    joined = lines if isinstance(lines, str) else "\n".join(lines)
-    if joined:
+    lines = [lines] if isinstance(lines, str) else lines
+    if len(lines) > 1 or any(lines):
         has_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        print(
-            text.printable(joined).translate(_COLOURED if has_colour else _UNCOLOURED),
-            file=stream,
-            flush=True,
-        )
+        for start in range(0, len(lines), _AT_ONCE):
+            joined = text.printable("\n".join(lines[start : start + _AT_ONCE]))
+            print(joined.translate(_COLOURED if has_colour else _UNCOLOURED), file=stream, flush=True)
 
 
 def say(lines: str | Sequence[str]) -> None:

@@ -30,11 +30,12 @@ def main(file: str, output: str, form: str | None, group: str, force: bool) -> R
     request = exporting.Request(here, form or exporting.format_of(file), group)
     if file == "-":
         made = request.make()
+        whole = "".join(made.pieces)  # at once, so that a slow reader does not keep the vault locked
         if not kit.wants_json():
             # A pipe gets the text exactly. A terminal must not get the escape codes that a note may hold.
-            sys.stdout.write(text.printable(made.text) if sys.stdout.isatty() else made.text)
+            sys.stdout.write(text.printable(whole) if sys.stdout.isatty() else whole)
         return Reply(
-            {"path": None, "format": request.format, "notes": made.notes, "text": made.text}, "", made.notices
+            {"path": None, "format": request.format, "notes": made.notes, "text": whole}, "", made.notices
         )
     path = request.target(file)
     made = exporting.save(request, path, force=force)

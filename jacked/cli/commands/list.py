@@ -28,9 +28,11 @@ def main(group: str, everything: bool, **filters: Any) -> Reply:
     if "any" in filters["status"]:
         filters["status"] = reading.STATUSES
     notes = reading.listing(view.here(group=group, everything=everything), **filters)
+    if kit.wants_json():
+        return Reply({"notes": notes})
     lines = [line for note in notes for line in _lines(note)]
     nothing = "No notes match." if everything else "No notes match here. --all looks in every group."
-    return Reply({"notes": notes}, lines, [] if notes or kit.wants_json() else [nothing])
+    return Reply({}, lines, [] if lines else [nothing])
 
 
 def _lines(note: dict[str, Any]) -> list[str]:

@@ -37,7 +37,9 @@ def main(group: str, everything: bool, kinds: list[str], only_list: bool) -> Rep
         if not (left or kinds):
             drift.mark_groomed()
         return Reply({}, f"{text.count(left, 'item')} left for next time." if left else "All reviewed.")
-    return Reply(gathering.as_json(here, items), _listed(items) or "Nothing to review.")
+    if kit.wants_json():
+        return Reply(gathering.as_json(here, items))
+    return Reply({}, _listed(items) or "Nothing to review.")
 
 
 @main.command("accept")

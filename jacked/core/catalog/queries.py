@@ -9,7 +9,7 @@ from jacked.core.notes.note import REVIEWED_RANK, Card
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
     from sqlite3 import Connection
     from typing import Any
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 LIVE = ("current", "candidate")
 ANY = (*LIVE, "superseded", "archived")
 _CARD = "SELECT path, meta, title, tags, gist FROM notes"
+_BY_IMPORTANCE = "ORDER BY rank DESC, updated DESC, path"
+BATCH = 1000
 # claude-jacked keeps a rolled-up day twice: in recent.md and in a .done.md file.
 _COUNTED_ONCE = (
     "NOT (done AND EXISTS (SELECT 1 FROM entries o WHERE o.key = e.key AND o.folder = e.folder"
@@ -32,6 +34,19 @@ def is_damage(error: DatabaseError) -> bool:
 
 def _marks(values: Sequence[object]) -> str:
     return f"({', '.join('?' * len(values))})"
+
+
+def _narrowing(
+    type_column: str, types: Sequence[str], skip_types: Sequence[str], status: Sequence[str]
+) -> tuple[list[str], list[object]]:
+    terms, values = [f"status IN {_marks(status)}"], list[object](status)
+    if "current" not in status:  # says the same, but lets the index skip every reviewed note
+        terms.append(f"rank < {REVIEWED_RANK}")
+    for test, names in (("IN", types), ("NOT IN", skip_types)):
+        if names:
+            terms.append(f"{type_column} {test} {_marks(names)}")
+            values += names
+    return terms, values
 
 
 def _card(row: Sequence[str]) -> Card:
@@ -81,21 +96,14 @@ class Catalog:
 
         `status` is matched against `Card.stored_status`: check `Card.holds` to leave out expired notes.
         """
-        terms, values = [f"status IN {_marks(status)}"], list[object](status)
-        if "current" not in status:  # says the same, but lets the index skip every reviewed note
-            terms.append(f"rank < {REVIEWED_RANK}")
         # A unary plus stops SQLite from walking a whole area when the key's index is the short way.
-        plus = "+" if key else ""
-        for test, names in (("IN", types), ("NOT IN", skip_types)):
-            if names:
-                terms.append(f"{plus}type {test} {_marks(names)}")
-                values += names
+        terms, values = _narrowing("+type" if key else "type", types, skip_types, status)
         if key:
             terms.append(
                 f"path IN (SELECT path FROM keys WHERE key = ?{'' if value is None else ' AND value = ?'})"
             )
             values += [key.lower()] if value is None else [key.lower(), value]
-        tail = f"{' AND '.join(terms)} ORDER BY rank DESC, updated DESC, path LIMIT ?"
+        tail = f"{' AND '.join(terms)} {_BY_IMPORTANCE} LIMIT ?"
         if scope is None:
             return self.where(tail, *values, limit)
         if key:
@@ -107,6 +115,32 @@ class Catalog:
         ]
         cards.sort(key=lambda card: (card.rank, card.updated), reverse=True)
         return self.unhidden(scope, cards)[: limit if limit >= 0 else None]
+
+    def each(
+        self,
+        scope: Scope,
+        *,
+        types: Sequence[str] = (),
+        skip_types: Sequence[str] = (),
+        status: Sequence[str] = LIVE,
+    ) -> Iterator[Card]:
+        """What `cards` gives, without holding them all: a card takes about 3 KB."""
+        terms, values = _narrowing("type", types, skip_types, status)
+        sql = (
+            f"SELECT rank, updated, path FROM notes WHERE area = ? AND {' AND '.join(terms)} {_BY_IMPORTANCE}"
+        )
+        rows = [row for area in scope.areas for row in self.rows(sql, area, *values)]
+        rows.sort(key=lambda row: row[:2], reverse=True)
+        rows = [path for _, _, path in rows]
+        for card in self.each_at(rows):
+            yield from self.unhidden(scope, [card])
+
+    def each_at(self, paths: Sequence[str]) -> Iterator[Card]:
+        """The cards of those paths that have one, in the same order, read a batch at a time."""
+        for start in range(0, len(paths), BATCH):
+            batch = paths[start : start + BATCH]
+            cards = {card.path: card for card in self.cards_at(batch)}
+            yield from (cards[path] for path in batch if path in cards)
 
     def unhidden(self, scope: Scope, cards: list[Card]) -> list[Card]:
         """Leave out each team's note that a note of the same title overrides, yours or an earlier team's."""
@@ -126,8 +160,9 @@ class Catalog:
         return [row for row in self.rows(f"{sql} GROUP BY 1, 2, 3") if scope is None or row[0] in scope.areas]
 
     def count_live(self, area: str, *, skip_types: Sequence[str]) -> int:
-        terms = f"area = ? AND status IN {_marks(LIVE)} AND +type NOT IN {_marks(skip_types)}"
-        return int(self.rows(f"SELECT count(*) FROM notes WHERE {terms}", area, *LIVE, *skip_types)[0][0])
+        terms, values = _narrowing("+type", (), skip_types, LIVE)
+        sql = f"SELECT count(*) FROM notes WHERE area = ? AND {' AND '.join(terms)}"
+        return int(self.rows(sql, area, *values)[0][0])
 
     def entries(
         self,

@@ -36,7 +36,8 @@ class Card:
         if key in self.meta:
             return self.meta[key]
         if self._by_lower_key is None:
-            self._by_lower_key = {name.lower(): value for name, value in self.meta.items()}
+            is_lower = "".join(self.meta).islower()
+            self._by_lower_key = self.meta if is_lower else {k.lower(): v for k, v in self.meta.items()}
         return self._by_lower_key.get(key)
 
     def values(self, key: str) -> list[str]:
@@ -47,8 +48,9 @@ class Card:
         return [item for item in items if isinstance(item, str) and item not in ("", "null", "~")]
 
     def value(self, key: str) -> str:
-        values = self.values(key)
-        return values[0] if values else ""
+        if (value := self._value(key)) is None or isinstance(value, str):  # nearly always
+            return "" if value in (None, "null", "~") else value
+        return next(iter(self.values(key)), "")
 
     def flag(self, key: str) -> bool:
         return self.value(key).lower() in ("true", "yes", "on", "1")

@@ -18,7 +18,7 @@ def check(view: View, given: Sequence[str] = (), note: str = "") -> dict[str, An
     if cards and not prepared.is_about(cards[0], view.project):
         raise JackedError("other-repo", f"{cards[0].id} is about another repo.", "Run this inside that repo.")
     if not (given or note):
-        cards = [card for card in view.catalog.cards(view.scope) if claims.of_note(card) and card.holds]
+        cards = [card for card in view.catalog.each(view.scope) if claims.of_note(card) and card.holds]
         cards = [card for card in cards if prepared.is_about(card, view.project)]
     wanted = [
         *((None, claim) for claim in given),

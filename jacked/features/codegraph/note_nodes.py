@@ -23,13 +23,16 @@ class NoteNodes:
         self.view = view
 
     @cached_property
-    def _cards(self) -> dict[str, Card]:
-        return {card.id: card for card in self.view.catalog.cards(self.view.scope)}
+    def _notes(self) -> dict[str, tuple[str, str]]:
+        """The file and title of each note in force, by id."""
+        cards = self.view.catalog.each(self.view.scope)
+        return {card.id: (self.view.vault.file(card.path), card.title) for card in cards}
 
     @cached_property
     def _files(self) -> dict[str, dict[str, str]]:
         """For each kind, the file of each name."""
-        in_vault = {id: self.view.vault.file(card.path) for id, card in self._cards.items()}
+        in_vault = {id: file for id, (file, _) in self._notes.items()}
+        rules = self.view.catalog.cards(self.view.scope, types=("rule",))
         packs = resources.bundled("data", "packs")
         bundled = {
             f"packs/{name[:-3]}": f"{packs}/{name}"
@@ -43,7 +46,7 @@ class NoteNodes:
         skills = {name: f"{home}/{name}/SKILL.md" for home in homes for name in files.names(home)}
         return {
             "note": in_vault,
-            "rule": bundled | {id: file for id, file in in_vault.items() if self._cards[id].type == "rule"},
+            "rule": bundled | {card.id: self.view.vault.file(card.path) for card in rules},
             "skill": {name: file for name, file in skills.items() if os.path.isfile(file)},
         }
 
@@ -106,10 +109,10 @@ class NoteNodes:
             (kind, name)
             for kind in ("rule", "skill")
             for name in self._files[kind]
-            if name not in self._cards
+            if name not in self._notes
         )
         return [
-            *(("note", id, card.title) for id, card in self._cards.items()),
+            *(("note", id, title) for id, (_, title) in self._notes.items()),
             *((*one, "") for one in others),
         ]
 

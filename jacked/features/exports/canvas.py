@@ -3,6 +3,7 @@
 import json
 import re
 import zlib
+from itertools import islice
 from typing import Any
 
 from jacked.base import text
@@ -22,9 +23,10 @@ _COLOURS = {"rule": "1", "lesson": "2", "preference": "3", "convention": "4", "d
 
 def make(view: View, *, in_vault: bool) -> Made:
     """In the vault a card is the note itself. Elsewhere it could not find its file, so it holds the note's gist."""
-    cards = view.catalog.cards(view.scope, skip_types=("hot", *layout.RECORDS), status=ANY[:-1])
-    cards = [card for card in cards if not card.team]
-    shown = {card.path: card for card in cards[:LIMIT]}
+    cards = view.catalog.each(view.scope, skip_types=("hot", *layout.RECORDS), status=ANY[:-1])
+    cards = (card for card in cards if not card.team)
+    shown = {card.path: card for card in islice(cards, LIMIT)}
+    total = len(shown) + sum(1 for _ in cards)
     links: dict[tuple[str, str], str] = {}
     for link in graph.every_link(view.catalog):
         if link.source in shown and link.path in shown and link.path and link.path != link.source:
@@ -38,8 +40,8 @@ def make(view: View, *, in_vault: bool) -> Made:
     nodes += [_node(card, *spots[path], in_vault) for path, card in shown.items()]
     edges = [_edge(source, target, key, spots) for (source, target), key in links.items()]
     canvas = {"generator": "jacked export", "nodes": nodes, "edges": edges}
-    notices = [f"It shows the {LIMIT} most important of {len(cards):,} notes."] if len(cards) > LIMIT else []
-    return Made(json.dumps(canvas, indent=1, ensure_ascii=False) + "\n", len(shown), notices)
+    notices = [f"It shows the {LIMIT} most important of {total:,} notes."] if total > LIMIT else []
+    return Made([json.dumps(canvas, indent=1, ensure_ascii=False), "\n"], len(shown), notices)
 
 
 def _id(name: str) -> str:

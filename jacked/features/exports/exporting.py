@@ -49,7 +49,7 @@ def save(request: Request, path: str, *, force: bool) -> Made:
             _require_ours(path)
             _require_untracked(path)
         made = request.make(path)
-        files.write(path, made.text.encode(errors="replace"), mode=0o600)
+        files.write(path, (piece.encode(errors="replace") for piece in made.pieces), mode=0o600)
     except OSError as error:
         raise JackedError(
             "cannot-write", f"{path} cannot be written: {error.strerror}.", "Name another place."

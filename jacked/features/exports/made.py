@@ -1,9 +1,14 @@
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 
-class Made(NamedTuple):
-    """An export's text, how many notes are in it, and what the person should be told."""
+@dataclass
+class Made:
+    """An export's text, how many notes are in it, and what the person should be told.
 
-    text: str
+    The last two are only complete once the pieces have been read.
+    """
+
+    pieces: Iterable[str]
     notes: int
     notices: list[str]

@@ -1,12 +1,14 @@
 """Every file of the vault in one JSON object, from which `import` makes an equal vault."""
 
 import base64
-import json
 import os
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from jacked.base import clock, git, locks
+from jacked.base import clock, git, locks, long_json
 from jacked.core import layout
+from jacked.core.catalog.queries import Catalog
 from jacked.core.notes.note import Card
 from jacked.core.store import change, hand_edits
 from jacked.core.vault import CONFIG, Vault, format_config
@@ -20,22 +22,26 @@ MARK = f'{{\n "format": "{FORMAT}"'
 
 def make(view: View, group: str = "") -> Made:
     """With `group`, only that group's files, and nothing that names another."""
-    vault, catalog = view.vault, view.catalog
-    cards = {card.path: card for card in catalog.where("type != 'hot' AND status != 'forgotten'")}
-    listed, notices = [], []
+    made = Made((), 0, [])
+    export = {"format": FORMAT, "version": VERSION, "exported": clock.stamp()}
+    listed = _files(view.vault, view.catalog, group, made)
+    made.pieces = chain(long_json.pieces(export | {"files": listed}, indent=1, ensure_ascii=False), "\n")
+    return made
+
+
+def _files(vault: Vault, catalog: Catalog, group: str, made: Made) -> Iterator[dict[str, Any]]:
     with locks.held(change.lock_file(vault), "the vault", 120):
         for path in _paths(vault):
             if group and path != CONFIG and layout.area_of(path) != f"groups/{group}":
                 continue
             data = _config_of(vault, group) if group and path == CONFIG else vault.read(path)
             if data is not None and (secret := hand_edits.new_secret(None, data)):
-                notices.append(f"Left out {path}: line {secret.line} holds a secret ({secret.kind}).")
+                made.notices.append(f"Left out {path}: line {secret.line} holds a secret ({secret.kind}).")
             elif data is not None:
+                cards = catalog.where("path = ? AND type != 'hot' AND status != 'forgotten'", path)
+                made.notes += len(cards)
                 mode = {"executable": True} if is_script(vault.file(path)) else {}
-                listed.append(_described(path, data, cards.get(path)) | mode)
-    export = {"format": FORMAT, "version": VERSION, "exported": clock.stamp(), "files": listed}
-    text = json.dumps(export, indent=1, ensure_ascii=False)
-    return Made(f"{text}\n", sum("id" in file for file in listed), notices)
+                yield _described(path, data, next(iter(cards), None)) | mode
 
 
 def is_script(file: str) -> bool:

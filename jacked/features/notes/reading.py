@@ -1,10 +1,11 @@
 """One note in full, and lists of notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from jacked.core import layout, usage
-from jacked.core.catalog.queries import ANY, LIVE
+from jacked.core.catalog.queries import ANY, BATCH, LIVE
 from jacked.core.notes.note import Card, parse
 from jacked.core.view import View
 from jacked.features.anchors import verdicts
@@ -50,31 +51,41 @@ def listing(
     tags: Sequence[str] = (),
     status: Sequence[str] = (),
     limit: int = 0,
-) -> list[dict[str, Any]]:
+) -> Iterator[dict[str, Any]]:
     """Notes as `list --json` gives them, the most important first. Each of `tags` must be there.
 
     Records are left out unless `types` names them, and the archive unless `status` does.
     """
     stored = (*ANY, "forgotten") if status else (*LIVE, "superseded")
     types = [name.lower() for name in types]
-    cards = view.catalog.cards(
+    cards = view.catalog.each(
         view.scope, types=types, skip_types=() if types else (*layout.RECORDS, "hot"), status=stored
     )
-    cards = [card for card in cards if _has_tags(card, tags) and (not status or card.status in status)]
-    cards = sorted(cards, key=lambda card: card.status not in LIVE)[: limit or None]
+    cards = (card for card in cards if _has_tags(card, tags) and (not status or card.status in status))
+    cards = islice(_live_first(view, cards), limit or None)
+    while batch := list(islice(cards, BATCH)):
+        yield from _listed(view, batch)
+
+
+def _live_first(view: View, cards: Iterator[Card]) -> Iterator[Card]:
+    later = []
+    for card in cards:
+        if card.status in LIVE:
+            yield card
+        else:
+            later.append(card.path)
+    yield from view.catalog.each_at(later)
+
+
+def _listed(view: View, cards: list[Card]) -> Iterator[dict[str, Any]]:
     found = verdicts.of(view, [card for card in cards if card.status in LIVE])
     origins = authors.origins(view.vault, cards)
-    return [
-        _summary(card)
-        | origins.get(card.id, {})
-        | {
-            "stale": verdicts.stale(found, card.id)
-            or topics.why_stale(view.vault, view.catalog, card)
-            or False
-        }
-        | ({"evidence": card.value("quote") or card.value("source")} if card.type == "preference" else {})
-        for card in cards
-    ]
+    for card in cards:
+        stale = verdicts.stale(found, card.id) or topics.why_stale(view.vault, view.catalog, card)
+        evidence = (
+            {"evidence": card.value("quote") or card.value("source")} if card.type == "preference" else {}
+        )
+        yield _summary(card) | origins.get(card.id, {}) | {"stale": stale or False} | evidence
 
 
 def _entry(view: View, reference: str) -> dict[str, Any] | None:

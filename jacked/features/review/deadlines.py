@@ -27,8 +27,7 @@ _DEADLINE = re.compile(
 )
 
 
-def without_task(view: View, cards: list[Card]) -> list[ReviewItem]:
-    dated = [(card, day) for card in cards if (day := _deadline(view, card))]
+def without_task(view: View, dated: list[tuple[Card, str]]) -> list[ReviewItem]:
     tasks = view.catalog.cards(view.scope, types=("task",), status=ANY) if dated else []
     sql = "SELECT name FROM links WHERE path IN (SELECT path FROM notes WHERE type = 'task')"
     linked = {name.lower() for (name,) in view.catalog.rows(sql)}
@@ -58,7 +57,7 @@ def _has_task(view: View, card: Card, day: str, tasks: list[Card]) -> bool:
     return False
 
 
-def _deadline(view: View, card: Card) -> str:
+def first_in(view: View, card: Card) -> str:
     """The first one that is still to come. "Friday" counts from the day on which the note was written."""
     days = [card.day("due"), card.day("deadline")]
     data = view.vault.read(card.path) or b""

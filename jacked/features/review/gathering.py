@@ -38,7 +38,7 @@ def items(view: View, kinds: Sequence[str] = ()) -> list[ReviewItem]:
 
 def as_json(view: View, found: Sequence[ReviewItem]) -> dict[str, Any]:
     """With each note's gist and date, which is often enough to decide on."""
-    cards = view.catalog.cards_at({f"{note_id}.md" for item in found for note_id in (item.id, *item.others)})
+    cards = view.catalog.each_at([*{f"{note}.md" for item in found for note in (item.id, *item.others)}])
     about = {card.id: _about(card) for card in cards}
     return {
         "items": [

@@ -43,12 +43,11 @@ def prune(view: View, *, apply: bool = False) -> list[Pruned]:
 
 def _due(view: View) -> list[Pruned]:
     reads = usage.counts(usage.READ)
-    cards = view.catalog.cards(view.scope, skip_types=NEVER)
-    return [
+    return sorted(
         Pruned(card.id, card.title, why, f"archive/{card.id}")
-        for card in sorted(cards, key=lambda card: card.id)
+        for card in view.catalog.each(view.scope, skip_types=NEVER)
         if not _is_kept(card) and (why := _why(card, reads.get(card.id, (0, ""))[1]))
-    ]
+    )
 
 
 def _is_kept(card: Card) -> bool:

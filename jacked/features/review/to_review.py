@@ -2,6 +2,7 @@
 
 import re
 import time
+from bisect import insort
 
 from jacked.base import clock
 from jacked.core import usage
@@ -20,13 +21,20 @@ _ORDER = re.compile(
 
 
 def items(view: View) -> list[ReviewItem]:
-    cards = [card for card in own_notes(view) if card.holds]
-    unreviewed = [card for card in cards if not "" < card.day("reviewed") >= card.updated]
-    return [*_pins(cards), *_idle(cards), *_unbound(unreviewed), *deadlines.without_task(view, unreviewed)]
+    used = usage.counts(usage.READ).keys() | usage.counts(usage.RECALLED).keys()
+    pins, idle, unbound, dated = list[Card](), list[Card](), list[ReviewItem](), list[tuple[Card, str]]()
+    for card in (card for card in own_notes(view) if card.holds):
+        pins += [card] * card.pinned
+        if card.id not in used and _is_idle(card):
+            insort(idle, card, key=standing.last_seen)
+            del idle[IDLE_LISTED:]  # use is counted on each machine, so on a new one every note looks idle
+        if not "" < card.day("reviewed") >= card.updated:
+            unbound += _unbound(card)
+            dated += [(card, day)] if (day := deadlines.first_in(view, card)) else []
+    return [*_pins(pins), *map(_idle, idle), *unbound, *deadlines.without_task(view, dated)]
 
 
-def _pins(cards: list[Card]) -> list[ReviewItem]:
-    pins = [card for card in cards if card.pinned]
+def _pins(pins: list[Card]) -> list[ReviewItem]:
     why = f"{len(pins)} notes are pinned, and over {MOST_PINS} crowd the rest out of the brief"
     return [
         ReviewItem("too-many-pins", card.id, card.title, why, f"jacked edit {card.id} --unpin")
@@ -34,37 +42,18 @@ def _pins(cards: list[Card]) -> list[ReviewItem]:
     ]
 
 
-def _idle(cards: list[Card]) -> list[ReviewItem]:
-    """The oldest only: use is counted on each machine, so on a new one every note looks idle."""
-    used = usage.counts(usage.READ).keys() | usage.counts(usage.RECALLED).keys()
-    before = clock.today(time.time() - IDLE_DAYS * 86400)
-    idle = [
-        card
-        for card in cards
-        if "" < standing.last_seen(card) < before and card.id not in used and not (card.pinned or card.binds)
-    ]
-    idle = sorted((card for card in idle if not standing.is_snoozed(card)), key=standing.last_seen)[
-        :IDLE_LISTED
-    ]
-    why = "untouched since {}, and never recalled or read on this machine"
-    return [
-        ReviewItem(
-            "never-recalled",
-            card.id,
-            card.title,
-            why.format(standing.last_seen(card)),
-            f"jacked review accept {card.id}",
-        )
-        for card in idle
-    ]
+def _is_idle(card: Card) -> bool:
+    is_old = "" < standing.last_seen(card) < clock.today(time.time() - IDLE_DAYS * 86400)
+    return is_old and not (card.pinned or card.binds or standing.is_snoozed(card))
 
 
-def _unbound(cards: list[Card]) -> list[ReviewItem]:
-    why = "it is worded as a rule, but only the type `rule` binds, and this is a {}"
-    return [
-        ReviewItem(
-            "unbound-rule", card.id, card.title, why.format(card.type), f"jacked edit {card.id} --type rule"
-        )
-        for card in cards
-        if card.type not in ("rule", "preference") and (_ORDER.search(card.title) or _ORDER.search(card.gist))
-    ]
+def _idle(card: Card) -> ReviewItem:
+    why = f"untouched since {standing.last_seen(card)}, and never recalled or read on this machine"
+    return ReviewItem("never-recalled", card.id, card.title, why, f"jacked review accept {card.id}")
+
+
+def _unbound(card: Card) -> list[ReviewItem]:
+    if card.type in ("rule", "preference") or not (_ORDER.search(card.title) or _ORDER.search(card.gist)):
+        return []
+    why = f"it is worded as a rule, but only the type `rule` binds, and this is a {card.type}"
+    return [ReviewItem("unbound-rule", card.id, card.title, why, f"jacked edit {card.id} --type rule")]

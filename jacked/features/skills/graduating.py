@@ -23,7 +23,7 @@ def times_seen(lesson: Card) -> int:
 def ripe(view: View) -> list[tuple[Card, str]]:
     """The lessons that have outgrown a note, each with the reason."""
     found = []
-    for card in view.catalog.cards(view.scope, types=("lesson",)):
+    for card in view.catalog.each(view.scope, types=("lesson",)):
         if card.team or not card.holds or card.value("graduated_to"):
             continue
         seen, size = times_seen(card), os.path.getsize(view.vault.file(card.path))

@@ -132,7 +132,8 @@ def _notes(view: View, sessions: list[_Sum]) -> Json:
     """A note counts once in each session."""
     injected = Counter(note for one in sessions for note in one.injected)
     used = Counter(note for one in sessions for note in one.used)
-    cards = {digest(card.id): card for card in view.catalog.cards(view.scope, status=ANY)} if injected else {}
+    every = view.catalog.each(view.scope, status=ANY) if injected else ()
+    cards = {key: card for card in every if (key := digest(card.id)) in injected}
     ranked = sorted(injected.keys() & cards, key=lambda note: (-used[note], -injected[note], cards[note].id))
     return {
         "injected": injected.total(),

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
+from sys import intern
 
 from jacked.core import layout
 from jacked.core.notes.note import Card
-from jacked.core.vault import Vault
+from jacked.core.view import View
 from jacked.features.truth import neighbours, sameness
 from jacked.features.truth.statement import Statement
 
@@ -15,18 +16,52 @@ RAREST, REACH = 3, 12
 # Comparing is the slow part, and a server is asked about the same texts again and again.
 _compared: dict[int, str] = {}
 _REMEMBERED = 200_000
+_HELD = 1500  # analysed notes, of about 20 KB each
 
 
-def find(vault: Vault, cards: list[Card]) -> Iterator[tuple[Card, Card, bool]]:
+class Titles:
+    """The little that pairing has to hold of every note."""
+
+    def __init__(self) -> None:
+        self._notes: list[tuple[bool, str, str, tuple[str, ...]]] = []
+
+    def add(self, card: Card) -> None:
+        terms = tuple(map(intern, Statement(card.title).terms or {card.title}))
+        self._notes.append((card.status != "current", intern(card.day("created")), card.path, terms))
+
+    def close_ones(self) -> Iterator[tuple[str, list[str]]]:
+        """Each note's path with those of the few before it whose titles are closest, if it has any.
+
+        The work grows with the notes, not with the pairs.
+        """
+        counts = Counter(term for *_, terms in self._notes for term in terms)
+        seen: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
+        for *_, path, terms in sorted(self._notes, key=lambda note: (*note[:2], note[2][:-3])):
+            shared = sorted(
+                (term for term in terms if counts[term] > 1), key=lambda term: (counts[term], term)
+            )
+            near = dict(other for term in shared[:RAREST] for other in seen[term])
+            own = {*terms}
+            overlaps = {key: sameness.overlap(own, {*theirs}) for key, theirs in near.items()}
+            if closest := sorted(
+                (key for key in near if overlaps[key] >= 0.4), key=lambda key: -overlaps[key]
+            ):
+                yield path, closest[:3]
+            for term in shared:
+                seen[term] = [*seen[term][1 - REACH :], (path, terms)]
+
+
+def find(view: View, titles: Titles) -> Iterator[tuple[Card, Card, bool]]:
     """(a note, the earlier or more important one that it is paired with, whether they say the same)."""
-    claim = cache(lambda card: neighbours.claim_of(vault, card))
-    for card, others in _by_title(cards):
-        others = [
-            other for other in others if _are_seen_together(card, other) and not _are_settled(card, other)
-        ]
-        relations = [_relation(claim(other), claim(card)) for other in others]
-        if closest := next((kind for kind in ("same", "rival") if kind in relations), None):
-            yield card, others[relations.index(closest)], closest == "same"
+    card_at = lru_cache(_HELD)(lambda path: view.catalog.cards_at([path]))
+    claim = lru_cache(_HELD)(lambda card: neighbours.claim_of(view.vault, card))
+    for path, paths in titles.close_ones():
+        for card in card_at(path):
+            others = [other for near in paths for other in card_at(near)]
+            others = [one for one in others if _are_seen_together(card, one) and not _are_settled(card, one)]
+            relations = [_relation(claim(other), claim(card)) for other in others]
+            if closest := next((kind for kind in ("same", "rival") if kind in relations), None):
+                yield card, others[relations.index(closest)], closest == "same"
 
 
 def _relation(old: sameness.Claim, new: sameness.Claim) -> str:
@@ -37,22 +72,6 @@ def _relation(old: sameness.Claim, new: sameness.Claim) -> str:
         is_same = sameness.is_same(old, new) or sameness.is_same(new, old)
         _compared[key] = "same" if is_same else "rival" if sameness.is_one_question(old, new) else ""
     return _compared[key]
-
-
-def _by_title(cards: list[Card]) -> Iterator[tuple[Card, list[Card]]]:
-    """Each note with the few before it whose titles are closest, so that the work grows with the notes, not pairs."""
-    titles = {card.id: Statement(card.title).terms or {card.title} for card in cards}
-    counts = Counter(term for terms in titles.values() for term in terms)
-    seen: dict[str, list[Card]] = defaultdict(list)
-    for card in sorted(cards, key=lambda card: (card.status != "current", card.day("created"), card.id)):
-        terms = titles[card.id]
-        shared = sorted((term for term in terms if counts[term] > 1), key=lambda term: (counts[term], term))
-        near = {other.id: other for term in shared[:RAREST] for other in seen[term][-REACH:]}
-        overlaps = {key: sameness.overlap(terms, titles[key]) for key in near}
-        closest = sorted((key for key in near if overlaps[key] >= 0.4), key=lambda key: -overlaps[key])
-        yield card, [near[key] for key in closest[:3]]
-        for term in shared:
-            seen[term].append(card)
 
 
 def _are_seen_together(one: Card, other: Card) -> bool:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import islice
 
 from jacked.base import clock, git
 from jacked.core import layout
@@ -10,21 +11,24 @@ from jacked.core.upkeep import ReviewItem
 from jacked.core.view import View
 from jacked.features.truth import pairs, perishable, standing, topics
 
+# More than anyone settles at a sitting. The rest come up as these go.
+MOST_PAIRS = 1000
 
-def own_notes(view: View) -> list[Card]:
+
+def own_notes(view: View) -> Iterator[Card]:
     """What can be groomed from here: notes that still hold or will, but no records and nothing of a team's."""
-    cards = view.catalog.cards(view.scope, skip_types=("hot", *layout.RECORDS))
-    return [card for card in cards if not card.team and card.status != "expired"]
+    cards = view.catalog.each(view.scope, skip_types=("hot", *layout.RECORDS))
+    return (card for card in cards if not card.team and card.status != "expired")
 
 
 def items(view: View) -> list[ReviewItem]:
-    cards = own_notes(view)
-    found = [
-        ReviewItem(kind, card.id, card.title, why, f"jacked review accept {card.id}")
-        for card in cards
-        for kind, why in _reasons(view, card)
-    ]
-    twins = list(pairs.find(view.vault, [card for card in cards if card.holds and card.type != "progress"]))
+    found, titles = list[ReviewItem](), pairs.Titles()
+    for card in own_notes(view):
+        accept = f"jacked review accept {card.id}"
+        found += [ReviewItem(kind, card.id, card.title, why, accept) for kind, why in _reasons(view, card)]
+        if card.holds and card.type != "progress":
+            titles.add(card)
+    twins = list(islice(pairs.find(view, titles), MOST_PAIRS))
     order = _order_of_arrival(view) if twins else {}
     return found + [_pair(card, other, is_same, order) for card, other, is_same in twins]
 

@@ -52,7 +52,7 @@ def _found(visit: Visit) -> dict[str, Any]:
         hits = finding.search(view, visit.get("q"), limit=limit + 1, filters=filters, typing=True)
         found = shapes.as_json(view, hits, highlight=True)
     else:
-        listed = reading.listing(view, types=types, tags=tags, limit=limit + 1)
+        listed = list(reading.listing(view, types=types, tags=tags, limit=limit + 1))
         found = {"results": listed, "suggestions": [], "notices": []}
     rows = found["results"][:limit]
     cards = {card.path: card for card in view.catalog.cards_at(row["path"] for row in rows)}
