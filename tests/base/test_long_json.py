@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from jacked.base import long_json
 
-ITEMS = st.lists(st.text() | st.dictionaries(st.text(max_size=3), st.lists(st.text(), max_size=2), max_size=2))
+ITEMS = st.lists(
+    st.text() | st.dictionaries(st.text(max_size=3), st.lists(st.text(), max_size=2), max_size=2)
+)
 
 
 @pytest.mark.parametrize("options", [{}, {"indent": 2}, {"indent": 1, "ensure_ascii": False}])

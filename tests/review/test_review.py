@@ -184,3 +184,12 @@ def test_resolving_a_sync_conflict_clears_it_from_both_notes(machine, shop):
     assert found(machine) == []
     assert machine.json("show", ours)["replaced_by"] == theirs
     assert "conflict_with" not in machine.vault.read(f"{theirs}.md")
+
+
+def test_pairs_past_the_limit_come_up_as_others_are_settled(machine, shop, monkeypatch):
+    monkeypatch.setattr("jacked.features.truth.to_review.MOST_PAIRS", 1)
+    for name in "abc":
+        put(machine, name, HOLDS, title="Stock holds are Redis keys")
+    assert found(machine) == [("duplicate", "b")]
+    machine.run("review", "resolve", "groups/shop/a", "groups/shop/b")
+    assert found(machine) == [("duplicate", "c")]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from whoosh import analysis, fields, formats, index, reading
+from whoosh.filedb.filestore import FileStorage
 
 from jacked.core.search import flat
 from jacked.core.search.passages import Passage
@@ -30,7 +31,8 @@ class WhooshIndex:
             # Terms arrive as a ready list, so the analyzer is never run.
             terms = fields.FieldType(formats.Frequency(), analysis.IDTokenizer())
             index.create_in(folder, fields.Schema(path=fields.ID, terms=terms, passage=fields.STORED))
-        self._index = index.open_dir(folder)
+        # Whoosh copies whatever it maps. That speeds a full build, and would cost an update the index's size.
+        self._index = FileStorage(folder, supports_mmap=create).open_index()
 
     def replace(self, paths: Iterable[str], passages: Iterable[Passage]) -> None:
         """Drop what the index holds of some files, then add passages."""
