@@ -3,6 +3,7 @@
 import pytest
 
 from jacked.core import usage
+from jacked.core.search.corpus import Corpus
 from jacked.core.vault import open_vault
 from jacked.core.view import View
 from jacked.features.search import recall, settings
@@ -125,3 +126,16 @@ def test_a_session_keeps_its_project_when_the_agent_leaves_every_repo(machine, s
     assert HOLDS in machine.hook("prompt", prompt=ASKED, cwd=away, env=began).context
     other = machine.repo("other")
     assert machine.hook("prompt", prompt=ASKED, cwd=other, env=began, session_id="two").out == ""
+
+
+@pytest.mark.parametrize("name", ["E4012", "parse_total", "parseTotal"])
+def test_a_name_that_one_note_holds_is_as_telling_in_a_large_vault(machine, sample, monkeypatch, name):
+    note = put(machine, "quirk", "A quirk of the ledger", f"It raises {name} on empty input.")
+    counted = Corpus.__init__
+
+    def as_if_large(corpus, *args):
+        counted(corpus, *args)
+        corpus.size = 10_000_000
+
+    monkeypatch.setattr(Corpus, "__init__", as_if_large)
+    assert recalled(machine, f"I see {name} again since the last deploy") == [note]

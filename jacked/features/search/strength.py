@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from jacked.core.search.matches import Match
     from jacked.core.search.query import Query
 
-BAR = 0.14
+BAR = 0.11
 _EVERYDAY_WEIGHT = 0.25
+_SMALLEST, _RARE = 10, 3
 
 
 class Strength:
@@ -22,13 +23,11 @@ class Strength:
             term: min(weight / rarest, 1) * (_EVERYDAY_WEIGHT if is_everyday(term) else 1)
             for term, weight in query.weights.items()
         }
-        self._codes = {
-            term
-            for start, end, term in words.spans(prompt, query.weights.__contains__)
-            if _is_code(prompt[start:end]) and corpus.frequency(term) <= 3
-        }
-        # More notes and a longer prompt both give more matches by chance.
-        self._chance = float(max(corpus.size, 10) ** 0.3 * max(query.size, 1) ** 0.4)
+        spans = words.spans(prompt, query.weights.__contains__)
+        rare = [(term, prompt[start:end]) for start, end, term in spans if corpus.frequency(term) <= _RARE]
+        self._codes = {term for term, word in rare if _is_code(word)}
+        self._names = self._codes | {term for term, word in rare if _is_identifier(word)}
+        self._notes, self._terms = max(corpus.size, _SMALLEST), max(query.size, 1)
 
     def of(self, match: Match) -> float:
         """Telling words in common count most, then phrases in common, then words of the title."""
@@ -36,10 +35,17 @@ class Strength:
         phrases = sum(min(self._weights[one], self._weights[other]) for one, other in match.pairs)
         named = sum(self._weights[term] for term in match.named)
         evidence = (telling + 0.5) ** 2 * (phrases + 0.3) * float((named + 0.3) ** 0.75)
-        return evidence / self._chance if telling else 0.0
+        # More notes and a longer prompt give more matches by chance, but not of a name that few notes hold.
+        notes = self._notes if self._names.isdisjoint(match.terms) else _SMALLEST
+        return evidence / float(notes**0.3 * self._terms**0.4) if telling else 0.0
 
 
 def _is_code(word: str) -> bool:
     """Such as ECONNRESET, E4012 or a commit's hash: nobody types one by chance."""
     has_letter = word.lower() != word.upper()
     return len(word) >= 5 and has_letter and (word.isupper() or any(map(str.isdigit, word)))
+
+
+def _is_identifier(word: str) -> bool:
+    """Such as parse_total or parseTotal."""
+    return "_" in word.strip("_") or (word[1:] != word[1:].lower() and not word.isupper() and len(word) >= 6)
