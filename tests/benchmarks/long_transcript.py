@@ -3,12 +3,12 @@
 python -m tests.benchmarks.long_transcript [MEGABYTES]
 """
 
-import os
 import sys
 import tempfile
 from pathlib import Path
 
 from jacked.core import queue
+from tests.benchmarks.meter import measure
 from tests.support.captured import entries
 from tests.support.machine import Machine, link_tools
 from tests.support.transcripts import Session
@@ -25,12 +25,9 @@ def main(megabytes):
                 session.user(f"Take step {turns}").run("make test", "a line of output\n" * 600)
                 session.edit(f"src/part{turns}.py").agent(f"Step {turns} is done. " * 50)
             queue.put("session", "long", {"path": str(session.path)})
-            _, _, usage = os.wait4(machine.start("queue", "run").pid, 0)
+            used = measure(machine, ["jacked", "queue", "run"])
             assert f"Last request: Take step {turns}" in entries()[0].text
-    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(
-        f"{megabytes} MB, {turns:,} turns: {peak:.0f} MB at the peak, {usage.ru_utime + usage.ru_stime:.1f} s of CPU"
-    )
+    print(f"{megabytes} MB, {turns:,} turns: {used.megabytes:.0f} MB at the peak, {used.cpu:.1f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -8,20 +8,18 @@ child that is waited for. Hooks run with JACKED_NO_WORKER, since nothing waits f
 
 import argparse
 import itertools
-import json
 import os
 import random
 import re
 import shutil
 import sqlite3
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from pydoc_data.topics import topics
 
+from tests.benchmarks.meter import measure
 from tests.support.machine import SCRIPTS, Machine, link_tools
 from tests.support.transcripts import Session
 
@@ -32,6 +30,18 @@ QUESTION = "why is the finally clause executed when a generator function raises 
 GUARDS = 500
 TARGETS = {"SessionEnd": 2.5, "PreCompact": 2.5, "post-merge": 2.5, "PreToolUse": 2.5, "SessionStart": 3.5}
 TARGETS |= {"UserPromptSubmit": 6, "search": 11, "add": 20}
+# These go through every note. Each is run once, for its memory.
+WHOLE_VAULT = (
+    "list",
+    "list --json",
+    "map",
+    "review",
+    "prune",
+    "doctor",
+    "graph children",
+    "backup",
+    "export",
+)
 FTS5 = "import sqlite3,sys; print(sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchall())"
 _COUNTER = itertools.count()
 
@@ -70,29 +80,6 @@ def write_guards(vault):
         vault.write(
             f"groups/shop/lesson/guard-{number}.md", f"---\ntitle: Guard {number}\n{keys}\n---\nIt broke.\n"
         )
-
-
-def measure(machine, command, stdin=None, env=None):
-    """Processor seconds, wall seconds and peak megabytes of one run."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
-        given.write(json.dumps(stdin or {}).encode())
-        given.seek(0)
-        began = time.perf_counter()
-        streams = {"stdin": given, "stdout": output, "stderr": output}
-        child = subprocess.Popen(
-            [*map(str, command)], cwd=machine.cwd, env=machine.env | (env or {}), **streams
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode, wall = os.waitstatus_to_exitcode(status), time.perf_counter() - began
-        output.seek(0)
-        said = output.read().decode()
-    assert child.returncode == 0, f"{command}: {said}"
-    return (
-        usage.ru_utime + usage.ru_stime,
-        wall,
-        usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024),
-        said,
-    )
 
 
 def cases(machine):
@@ -243,11 +230,15 @@ def one_size(machine, size, start, options):
     peers = peer_cases(machine, options) if size <= 10_000 and not options.no_peers else {}
     if options.basic_memory and not start:
         peers |= basic_memory_case(machine, options.basic_memory)
-    return {
+    timed = {
         name: row
         for part in (named, writes, peers)
         for name, row in time_cases(machine, part, options.runs).items()
     }
+    for command in ("queue run", *WHOLE_VAULT):
+        used = measure(machine, [SCRIPTS / "jacked", *command.split()])
+        print(f"  {command}: {used.cpu:.1f} s, {used.megabytes:.0f} MB", file=sys.stderr)
+    return timed
 
 
 def main():

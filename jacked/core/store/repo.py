@@ -8,7 +8,7 @@ from typing import Any
 import pygit2
 from pygit2.enums import FileMode, ObjectType, Option, RepositoryOpenFlag, RepositoryState
 
-from jacked.base import files, git
+from jacked.base import files
 from jacked.base.errors import Busy, JackedError
 from jacked.core.store import loose
 
@@ -96,6 +96,8 @@ class Repo:
         return self.filtered[path]
 
     def _filtering(self, *args: str, stdin: bytes = b"") -> bytes:
+        from jacked.base import git
+
         result = git.run(self.path, *args, stdin=stdin)
         if result.code:
             raise JackedError(
