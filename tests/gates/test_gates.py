@@ -279,3 +279,9 @@ def test_items_as_people_write_them():
 def test_every_command_of_an_item_has_to_pass(first, second):
     (item,) = sections.items(f"1. Both\n    - run: `{first}`\n    - run: `{second}`")
     assert subprocess.run(["sh", "-c", item.command]).returncode == 1
+
+
+def test_a_gate_takes_no_lock_in_the_project(machine, work):
+    (work.path / ".git/index.lock").touch()  # as while the person's own git is at work
+    prove(machine)
+    assert reasons(machine) == []

@@ -1,6 +1,8 @@
 """What a gate needs to know of the project's repo."""
 
 import os
+import shutil
+import tempfile
 
 from jacked.base import git
 from jacked.base.errors import JackedError
@@ -47,7 +49,16 @@ class Tree:
 
     def staged_tree(self) -> str:
         """The id of the tree that a commit now would have, or "" if the working files say something else."""
-        return "" if self.unstaged else git.output(self.root, "write-tree", env=self._env)
+        if self.unstaged:
+            return ""
+        index = os.path.join(
+            self.root, git.output(self.root, "rev-parse", "--git-path", "index", env=self._env)
+        )
+        # git locks the index that it reads for this. That would stop the person's own git, and a kill would leave it.
+        with tempfile.TemporaryDirectory(prefix="jacked-gate-") as folder:
+            if os.path.exists(index):
+                shutil.copy2(index, f"{folder}/index")
+            return git.output(self.root, "write-tree", env={"GIT_INDEX_FILE": f"{folder}/index"})
 
     def commit(self, revision: str) -> str | None:
         return git.answer(
