@@ -130,3 +130,8 @@ def test_it_is_silent_with_no_vault_or_when_off(machine):
     machine.run("config", "set", "enabled", "off")
     assert brief(machine) == ""
     assert machine.run("status", "--quiet", code=1).out == ""
+
+
+def test_at_the_top_of_the_vault_the_brief_names_no_group_of_its_own(machine, shop):
+    told = machine.hook("session-start", cwd=str(machine.vault.path)).context
+    assert told.startswith("This folder is the memory vault") and "groups/vault" not in told

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from jacked.base import parts, problems, text
-from jacked.core import sessions, usage
+from jacked.core import projects, sessions, usage
 from jacked.core.moments import Answer, Moment, Section, fenced
 from jacked.features.recall import settings
 
@@ -78,10 +78,16 @@ def _sections(moment: Moment) -> list[Section]:
 
 
 def _opening(moment: Moment) -> str:
-    folder = text.one_line(moment.view.vault.file(moment.view.project.area))
-    start = f"Read {folder}/ (index.md first) for this project's memory." if os.path.isdir(folder) else ""
+    view = moment.view
+    folder = text.one_line(view.vault.file(view.project.area))
+    if view.project.root == view.vault.path and projects.is_between_groups(view.vault, view.folder):
+        start = "This folder is the memory vault, with each group's notes under groups/; `add` needs --group here."
+    elif os.path.isdir(folder):
+        start = f"Read {folder}/ (index.md first) for this project's memory."
+    else:
+        start = f"This project has no memory yet; it will be kept in {folder}/."
     return (
-        f"{start or f'This project has no memory yet; it will be kept in {folder}/.'}"
+        f"{start}"
         ' Before you decide what may be decided already, run `jacked search "question"`; `jacked show ID` gives a note,'
         " and `jacked add --type decision --title … --body …` stores what should outlast this session."
     )
