@@ -2,6 +2,8 @@ import json
 import os
 import time
 
+import pytest
+
 from tests.support.clones import LOGS, capture, change_by_hand, join, settle, texts
 
 BODY = "Stock is held for a quarter of an hour.\n\nLocks are advisory.\n\nA job frees them at night."
@@ -218,3 +220,62 @@ def test_a_title_that_only_an_older_tools_index_holds_survives_a_merge(pair):
     laptop.run("sync")
 
     assert laptop.json("show", "note-1")["title"] == "Кэш"
+
+
+def test_a_note_that_comes_to_read_like_another_is_not_taken_for_it(pair):
+    desk, laptop = pair
+    holds, carts = shared_note(pair), desk.add("Carts", "They expire.")
+    settle(*pair)
+    change_by_hand(desk, holds, BODY, "See the carts.")
+    change_by_hand(desk, f"{carts}.md", "They expire.", BODY)
+    laptop.run("edit", holds, "--tags", "stock")
+
+    settle(desk, laptop)
+
+    assert [(note["title"], note["tags"]) for note in (desk.json("show", one) for one in (holds, carts))] == [
+        ("Stock holds", ["stock"]),
+        ("Carts", []),
+    ]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_link_follows_a_note_that_the_other_side_renamed(pair, first):
+    desk, laptop = pair
+    old = shared_note(pair)[:-3]
+    desk.run("edit", old, "--rename", "reservations")
+    laptop.vault.write(
+        "global/Why.md", f"See [[stock-holds#Locks|this]], [it](../{old}.md) and `[[{old}]]`.\n"
+    )
+
+    settle(pair[first], pair[1 - first])
+
+    new = "groups/shop/decision/reservations"
+    assert (
+        desk.vault.read("global/Why.md") == f"See [[{new}#Locks|this]], [it](../{new}.md) and `[[{old}]]`.\n"
+    )
+
+
+def test_an_edit_that_brings_a_note_back_does_not_clash_by_case_with_its_successor(pair):
+    desk, laptop = pair
+    path = shared_note(pair)
+    change_by_hand(desk, path, "advisory", "rows")
+    (laptop.vault / path).unlink()
+    laptop.vault.write(path.replace("stock-holds", "Stock-Holds"), "Something else altogether.\n")
+
+    settle(desk, laptop)
+
+    found = texts(desk, "groups/shop/decision")
+    assert len({name.lower() for name in found}) == len(found) == 2
+
+
+def test_a_heading_that_one_side_corrected_outlasts_the_others_edit_of_the_entry(pair):
+    desk, laptop = pair
+    capture(desk, "one", "Moved the locks.")
+    settle(*pair)
+    (path,) = texts(desk, LOGS)
+    change_by_hand(desk, path, "Moved the locks.", "Moved the locks.\nAnd the job.")
+    change_by_hand(laptop, path, "| main", "| locks")
+
+    settle(desk, laptop)
+
+    assert "| locks" in desk.vault.read(path) and "And the job." in desk.vault.read(path)

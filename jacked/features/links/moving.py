@@ -46,8 +46,21 @@ def relink(change: Change, moves: Mapping[str, str]) -> list[str]:
     return changed
 
 
+def link_name(path: str) -> str:
+    """What every link to a file ends in, whatever its case."""
+    return path.rpartition("/")[2].removesuffix(".md").lower()
+
+
+def linked_names(text: str) -> set[str]:
+    return {link_name(_written(found).strip()) for found in _LINK.finditer(text)}
+
+
+def _written(link: re.Match[str]) -> str:
+    return link["wiki"] or unquote(link[link.lastgroup or ""])
+
+
 def _may_link_to(change: Change, paths: list[str]) -> set[str]:
-    names = {path.rpartition("/")[2].removesuffix(".md").lower() for path in paths}
+    names = set(map(link_name, paths))
     rows = change.catalog.rows("SELECT path, name FROM links")
     sources = {path for path, name in rows if name.lower() in names}
     sources |= {
@@ -60,8 +73,7 @@ def _may_link_to(change: Change, paths: list[str]) -> set[str]:
 def rewritten(text: str, source: str, moves: Mapping[str, str], before: Resolver, after: Resolver) -> str:
     pieces, done = [], 0
     for found in _LINK.finditer(prose.outside_code(text)):
-        form = found.lastgroup or ""
-        written = found[form] if form == "wiki" else unquote(found[form])
+        form, written = found.lastgroup or "", _written(found)
         if (target := before.resolve(source, written)) is None:
             continue
         new_source, new_target = moves.get(source, source), moves.get(target, target)

@@ -62,6 +62,8 @@ def _entry(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> Entr
         merged.text = "\n".join(
             [theirs.text, *(line for line in ours.text.splitlines() if line not in known)]
         )
+        if base and theirs.heading == base.heading:
+            merged.heading, merged.time, merged.branch = ours.heading, ours.time, ours.branch
     merged.path, merged.date = place.path, place.date
     return merged
 

@@ -15,7 +15,7 @@ from jacked.core.notes.note import Note, parse
 from jacked.core.store import spelling
 from jacked.core.store.repo import Repo
 from jacked.core.vault import CONFIG
-from jacked.features.sync import merge_entries, merge_notes, merge_pages, merge_values
+from jacked.features.sync import merge_entries, merge_links, merge_notes, merge_pages, merge_values
 from jacked.features.sync.conflicts import CONFLICT_KEY
 from jacked.features.sync.sides import Side
 
@@ -42,9 +42,13 @@ class Merge:
         for path in revived:
             self.files[layout.FORGOTTEN + path] = self.here.before(layout.FORGOTTEN + path)
         self._relink()
+        self.files.update(merge_links.follow_renames(self.here, self.there, self.files))
 
     def _now(self, path: str) -> bytes | None:
         return self.files[path] if path in self.files else self.there.read(path)
+
+    def _is_there(self, path: str) -> bool:
+        return self.files[path] is not None if path in self.files else self.there.has(path)
 
     def _follow(self, path: str) -> bool:
         """Merge a file that both sides changed, wherever each has put it. True if an edit won over a deletion."""
@@ -82,8 +86,9 @@ class Merge:
             return merge_values.config(
                 base, ours, theirs, lambda keys: ours_is_later(partial(loose, keys=keys))
             )
-        if path == "README.md" and self.there.read(CONFIG) is None:  # only what a git host put in a new repo
-            return ours
+        if path == "README.md" and self.there.read(CONFIG) is None:  # a new repo's, from its git host
+            said = b"\n".join(line for line in theirs.splitlines() if not line.startswith(b"# ")).strip()
+            return ours if said in ours else ours.rstrip() + b"\n\n" + said + b"\n"
         if kind == "note":
             merged, other = merge_notes.merge(
                 self.repo, base, ours, theirs, lambda keys: ours_is_later(partial(_value, keys[0]))
@@ -105,7 +110,9 @@ class Merge:
 
     def _settle(self) -> None:
         """Give each of our new files its place: its own path, a note of theirs to go into, or a new name."""
-        taken = {spelling.folded(path): path for path in self.there.added} if self._homeless else {}
+        # Not only what they added: their edit may have brought back a note whose name we had given to another.
+        theirs_now = (path for path in sorted(self.there.changed) if self._is_there(path))
+        taken = {spelling.folded(path): path for path in theirs_now} if self._homeless else {}
         for path, data in self._homeless:
             other = path if self._now(path) is not None else taken.get(spelling.folded(path), path)
             is_note = layout.kind_of(path) == "note"

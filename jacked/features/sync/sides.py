@@ -16,6 +16,7 @@ class Side:
         self.repo, self.base, self.tip = repo, base, tip
         self.changed = set(repo.differences(base, tip))
         self.claimed: set[str] = set()
+        self._located: dict[str, str | None] = {}
 
     def read(self, path: str) -> bytes | None:
         return self.repo.content(self.tip, path)
@@ -43,6 +44,11 @@ class Side:
                     left.update({path: old} if old else {})
                     came.update({path: new} if new else {})
         return left, came
+
+    @property
+    def left(self) -> list[str]:
+        """The paths whose notes were moved, deleted or written anew."""
+        return list(self._turnover[0])
 
     @property
     def new_notes(self) -> list[Note]:
@@ -76,18 +82,36 @@ class Side:
 
     def locate(self, path: str) -> str | None:
         """Where a file of the base is on this side, or None if it was deleted. Each file is given out once."""
+        if path in self._located:
+            return self._located[path]
         old, now = _note(path, self.before(path)), _note(path, self.read(path))
         found = path if now else None
         may_have_left = layout.kind_of(path) == "note" and not path.startswith(layout.FORGOTTEN)
         if may_have_left and old and not (now and likeness.of(old, now) >= likeness.ALIKE):
             was_forgotten = f"{layout.FORGOTTEN}{path}" in self.changed
             # A file that is still there may be another note, which took the name once it was free.
-            others = (other for other in self._turnover[0].values() if other.path != path)
+            others = (
+                one for one in self._turnover[0].values() if one.path != path and self._may_be(one, now)
+            )
             if now and (was_forgotten or any(likeness.of(other, now) >= likeness.ALIKE for other in others)):
                 found = now = None
             found = self._renamed(old, now, was_forgotten) or found
         self.claimed.add(found or "")
+        self._located[path] = found
         return found
+
+    def _may_be(self, old: Note, new: Note | None) -> bool:
+        """A file that keeps its path, title and day is still that note, however like another its text has become."""
+        if new is None or _name(old) == _name(new):
+            return True
+        left, came = self._turnover
+        return not any(
+            path in left
+            and path in came
+            and left[path].value("title")
+            and _name(left[path]) == _name(came[path])
+            for path in (old.path, new.path)
+        )
 
     def _renamed(self, old: Note, now: Note | None, was_forgotten: bool) -> str | None:
         """The note that is most like `old`, if that is more so than what stands in its place."""
@@ -95,7 +119,8 @@ class Side:
         # Unchanged notes first, or two sides that each moved thousands of notes would compare every pair.
         for note in [note for note in self.namesakes(old) if note.body == old.body] or self.new_notes:
             is_its_copy = layout.link(old.id) in note.values(CONFLICT_KEY)
-            if note.path != old.path and note.path not in self.claimed and not is_its_copy:
+            is_free = note.path != old.path and note.path not in self.claimed
+            if is_free and not is_its_copy and self._may_be(old, note):
                 score = likeness.of(old, note)
                 is_namesake = _name(note) == _name(old)
                 if score > to_beat and (is_namesake or (score >= likeness.ALIKE and not was_forgotten)):
