@@ -227,3 +227,46 @@ def test_it_leaves_alone_the_files_that_are_in_quarantine(machine, shop):
     held.write_text(PASSWORD)
     machine.run("forget", machine.add("Staging login", BODY), "--purge", "--apply")
     assert held.read_text() == PASSWORD
+
+
+def test_old_history_that_a_person_pushes_back_is_refused_everywhere(machine, new_machine, remote):
+    desk, laptop, idle = (clones.join(m, remote) for m in (machine, new_machine("a"), new_machine("b")))
+    note = desk.add("Staging login", BODY)
+    settle(desk, laptop, idle)
+    force_push(desk, done := desk.json("forget", note, "--purge", "--apply"))
+    laptop.add("Mine", "Written before the pull.")
+    laptop.vault.git("pull", "-q", "--no-rebase", "-Xours", "--no-edit")
+    laptop.vault.git("push", "-q")
+
+    assert "merged purged history back" in idle.json("sync", code=1)["cause"]
+    assert done["push"] in desk.json("sync", code=1)["hint"]
+
+    force_push(desk, done)
+    settle(laptop, idle, desk)
+    assert places(laptop, PASSWORD) == places(idle, PASSWORD) == places(desk, PASSWORD) == []
+    assert [one["title"] for one in desk.json("list")["notes"]] == ["Mine"]
+
+
+def test_unsynced_versions_come_over_a_purge_one_by_one(machine, new_machine, remote):
+    desk, laptop = clones.join(machine, remote), clones.join(new_machine("laptop"), remote)
+    note = desk.add("Staging login", BODY)
+    settle(desk, laptop)
+    force_push(desk, desk.json("forget", note, "--purge", "--apply"))
+    mine = laptop.add("Mine", "The first version.")
+    laptop.run("edit", mine, "--body", "The second version.")
+
+    settle(laptop, desk)
+
+    _, first = desk.json("history", mine)["changes"]
+    desk.run("restore", mine, "--to", first["commit"])
+    assert desk.json("show", mine)["body"].strip() == "The first version."
+
+
+def test_an_annotated_tag_keeps_its_message_without_the_secret(machine, shop):
+    note = machine.add("Staging login", BODY)
+    machine.vault.git("tag", "-a", "spring", "-m", f"Before the move, with {PASSWORD}")
+
+    machine.run("forget", note, "--purge", "--apply")
+
+    assert "Before the move" in machine.vault.git("cat-file", "tag", "spring")
+    assert places(machine, PASSWORD) == [] and machine.vault.git("fsck", "--strict") == ""

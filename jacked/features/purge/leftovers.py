@@ -12,6 +12,7 @@ from jacked.features.backups import bundles
 from jacked.features.purge.traces import PURGED, Traces
 
 _NOT_RECORDS = ("damaged", "teams", "models", "cache", "backups", "exports", "quarantine")
+_COPIES = ("exports", "damaged")
 _RECORD_LIMIT = 64 * 1024 * 1024
 
 
@@ -52,9 +53,9 @@ def _untold(line: str, traces: Traces) -> str:
 
 
 def copies() -> list[str]:
-    """The backups and exports that jacked made here. Each is a copy of the vault from before the purge."""
-    exports = [paths.local("exports", name) for name in files.names(paths.local("exports"))]
-    return [*(backup.path for backup in bundles.kept()), *exports]
+    """The backups, exports and damaged histories that jacked keeps here. Each is from before the purge."""
+    others = [paths.local(top, name) for top in _COPIES for name in files.names(paths.local(top))]
+    return [*(backup.path for backup in bundles.kept()), *others]
 
 
 def begin(vault: Vault, traces: Traces) -> None:
@@ -71,7 +72,7 @@ def finish(vault: Vault) -> None:
     with locks.held(lock_file(vault), "the vault", 120):  # a write's objects are unreachable at first
         drop_old_objects(vault.path)
         caches = [paths.cache(name) for name in files.names(paths.cache())]
-        for folder in (paths.local("exports"), paths.local("damaged"), *caches):
+        for folder in (*map(paths.local, _COPIES), *caches):
             shutil.rmtree(folder, ignore_errors=True)
     refresh.current(vault)
     bundles.start_over(vault)

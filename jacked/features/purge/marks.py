@@ -36,6 +36,11 @@ def marked(message: str, commit: str) -> str:
     return message + ("\n" if has_trailers else "\n\n") + f"{WAS}: {mark_of(commit)}\n"
 
 
+def unmarked(message: str) -> str:
+    """The message for a commit that repeats another's change, and does not stand for its whole tree."""
+    return re.sub(rf"(?m)^{WAS}: \w+\n?", "", message)
+
+
 def history(folder: str, tip: str) -> dict[str, Commit]:
     """Every commit up to `tip` by its id, each before its parents."""
     commits = {}

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pygit2
+from pygit2.enums import ObjectType
 
 from jacked.base import files, git, paths, state, text
 from jacked.base.errors import JackedError
 from jacked.core import layout, queue, remotes
 from jacked.core.store import actor, index_page, journal
 from jacked.core.store.change import Change
+from jacked.core.store.repo import Repo
 from jacked.core.vault import CONFIG, format_config, parse_config
 from jacked.core.view import View
 from jacked.features.notes import forgetting
@@ -69,9 +71,10 @@ class Purge:
                 "  - Ask the git host to drop the old commits, which it may keep for a time.",
             ]
         if self.commits and self.remote:
-            lines.append(
-                "  - Run `jacked sync` on each other machine: it takes the new history and keeps its own work."
-            )
+            lines += [
+                "  - Run `jacked sync` on each other machine: it takes the new history and keeps its own work.",
+                "    Until then, do not `git pull` there, and pause obsidian-git. They would keep the old history.",
+            ]
         lines += [
             f"  - {path} has some of the same text, and stays. Purge it too if need be."
             for path in self.also_in
@@ -92,10 +95,10 @@ def purge(view: View, reference: str, *, apply: bool = False, reason: str = "", 
         note_id, traces = target.find(view, change, log, reference)
         rewrite = Rewrite(log, traces, own)
         done = _plan(change, note_id, rewrite, apply)
-        if not apply:
-            return done
         for card in change.catalog.cards_at(traces.present) if not force else ():
             forgetting.require_unprotected(card)
+        if not apply:
+            return done
         _apply(change, rewrite, refs, reason)
     with remotes.exclusively():
         leftovers.finish(vault)
@@ -197,9 +200,21 @@ def _apply(change: Change, rewrite: Rewrite, refs: dict[str, str], reason: str) 
         if name.startswith("refs/remotes/") and (tip in new or not _is_in_history(change, tip)):
             git.output(vault.path, "update-ref", "--no-deref", "-d", name)
         elif tip in new and name != repo.branch_ref:
-            repo.git.references.create(name, pygit2.Oid(hex=new[tip]), force=True)
+            _move(repo, name, new[tip], traces)
     if head and head != repo.head:
         journal.fast_forward(vault, repo, head)
+
+
+def _move(repo: Repo, name: str, commit: str, traces: Traces) -> None:
+    """An annotated tag keeps its author and its message."""
+    old, target = repo.git[repo.git.references[name].resolve().target], pygit2.Oid(hex=commit)
+    if isinstance(old, pygit2.Tag):
+        raw = (
+            old.read_raw().decode(errors="replace").partition("\n-----BEGIN ")[0]
+        )  # its signature no longer holds
+        said = f"object {commit}\ntype commit\n" + traces.scrub_record(raw.split("\n", 2)[2]).rstrip("\n")
+        target = repo.git.odb.write(ObjectType.TAG, f"{said}\n".encode())
+    repo.git.references.create(name, target, force=True)
 
 
 def _is_in_history(change: Change, commit: str) -> bool:

@@ -46,8 +46,7 @@ class Rewrite:
             found = [p for p in paths if p in tree and Version(p, str(tree[p].id)) in self.tainted]
             changes = {path: self.traces.cleaned(self.repo, old, path) for path in found}
             cleaned = self.repo.tree(self.repo.commit(old, changes, "draft") or old)
-            # An undo names the commit that it undid.
-            message = re.sub(r"\b[0-9a-f]{40}\b", lambda one: new.get(one[0], one[0]), self._message(commit))
+            message = with_new_ids(self._message(commit), new)
             parents = [new.get(str(parent), str(parent)) for parent in commit.parent_ids]
             people = (commit.author, commit.committer)
             new[old] = self.repo.write_commit(*people, marks.marked(message, old), cleaned.id, parents)
@@ -56,8 +55,20 @@ class Rewrite:
         return new
 
     def _message(self, commit: pygit2.Commit) -> str:
-        if str(commit.id) in self._about_it:
-            return "\n".join(
-                ["memory: change a note that was later purged", "", *re.findall(_HARMLESS, commit.message)]
-            )
-        return self.traces.scrub_record(commit.message)
+        return cleaned_message(commit, self.traces, self._about_it)
+
+
+def cleaned_message(commit: pygit2.Commit, traces: Traces, about_it: set[str]) -> str:
+    if str(commit.id) in about_it:
+        harmless = re.findall(_HARMLESS, commit.message)
+        return "\n".join(["memory: change a note that was later purged", "", *harmless])
+    return traces.scrub_record(commit.message)
+
+
+def with_new_ids(message: str, new: dict[str, str]) -> str:
+    """An undo names the commits that it undid: git's by the whole id, and ours by its start."""
+
+    def renamed(found: re.Match[str]) -> str:
+        return next((now[: len(found[0])] for old, now in new.items() if old.startswith(found[0])), found[0])
+
+    return re.sub(r"\b[0-9a-f]{12}(?:[0-9a-f]{28})?\b", renamed, message)

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
+import pygit2
+
 from jacked.base import files, git, secrets, state
 from jacked.base.errors import JackedError
 from jacked.core import layout
 from jacked.core.remotes import Remote
 from jacked.core.store import actor, hand_edits
 from jacked.core.store.change import Change
+from jacked.core.store.repo import Repo
 from jacked.core.vault import CONFIG
-from jacked.features.purge import leftovers, marks, versions
+from jacked.features.purge import leftovers, marks, rewriting, versions
 from jacked.features.purge.traces import Traces
 from jacked.features.sync.merge_values import loose_json
 
@@ -40,15 +43,24 @@ def must_adopt(change: Change, remote: Remote, theirs: str, asked: bool) -> bool
     is_related = len(outgoing) < len(ours) or bool(state.read().get("last_sync"))
     is_ahead = here > there and (is_theirs_stale or (is_related and not we_replaced))
     if incoming and (is_ahead or (here == there and is_theirs_stale and not is_stale)):
-        git.output(repo.path, "update-ref", "-d", remote.tracking)
-        leftovers.drop_old_objects(repo.path)
         message = "The remote still has the history from before a purge, so nothing is merged or sent."
-        raise JackedError("diverged", message, f"Replace it: {remote.forced_push}")
+        raise _refusal(repo, remote, message, f"Replace it: {remote.forced_push}")
+    if any(marks.mark_of(commit) in they_replaced for commit in others):
+        message = "Someone merged purged history back into the remote with git, so nothing is merged or sent."
+        hint = "Run `jacked sync` on the machine that purged, and the forced push that it prints. Or purge again."
+        raise _refusal(repo, remote, message, hint)
     adopts = bool(outgoing) and here <= there and (is_stale or (here < there and is_related))
     if adopts and not asked and any(commit.is_purge for commit in outgoing):
         hint = "Run `jacked sync` to take the remote's history, and then purge again."
         raise JackedError("diverged", "This machine and the remote were purged separately.", hint)
     return adopts
+
+
+def _refusal(repo: Repo, remote: Remote, message: str, hint: str) -> JackedError:
+    """What the fetch brought is dropped again."""
+    git.output(repo.path, "update-ref", "-d", remote.tracking)
+    leftovers.drop_old_objects(repo.path)
+    return JackedError("diverged", message, hint)
 
 
 def replay(change: Change, theirs: str) -> Replay:
@@ -71,20 +83,57 @@ def replay(change: Change, theirs: str) -> Replay:
             version
         ):
             traces.add_missing(files.decode(log.read(version)), files.decode(now or b""))
-    changes, dropped = {}, []
-    for path in filter(layout.is_safe, repo.differences(old_base, head)):
-        data = traces.cleaned(repo, head, path)
-        if data is not None and hand_edits.new_secret(repo.content(theirs, path), data):
-            data = files.encode(secrets.redact(files.decode(data, exact=True)), like=data)
-        changes[path] = data
-        if data != repo.content(head, path) and layout.kind_of(path) != "index":
-            dropped.append(path)
-    base = images.get(old_base or "")
-    message = actor.commit_message("replay", "bring unsynced changes over a purge", {}, actor.Actor())
+    base, cleaner = images.get(old_base or ""), _Cleaner(repo, theirs, traces)
+    changes = cleaner.changes(old_base, head)
+    dropped = [
+        p for p, data in changes.items() if data != repo.content(head, p) and layout.kind_of(p) != "index"
+    ]
+    # With no commit in common, nothing says which of our deleted notes were purged. So only the result goes over.
+    steps = [c.id for c in reversed(ours.values()) if base and c.id not in images and not c.is_purge]
+    tip = cleaner.repeat(steps, base, log.commits_of(traces.versions))
+    result = repo.tree(repo.commit(base, changes, "draft") or base).id
+    if result != repo.tree(tip).id:
+        message = actor.commit_message("replay", "bring unsynced changes over a purge", {}, actor.Actor())
+        tip = repo.write_commit(repo.signature(), repo.signature(), message, result, [tip] if tip else [])
     notices = ["The remote was purged: this machine took its new history, and its own changes are on top."]
     notices += [f"Purged text or a secret was taken out of your changes to {path}." for path in dropped]
+    if leftovers.copies():
+        notices.append(
+            "Backups and exports from before the purge are deleted here too, and a clean backup is made."
+        )
     if any(commit.is_purge and commit.id not in images for commit in ours.values()):
         notices.append("A purge made on this machine was not in that history. Run it again.")
     if base is None:  # with no commit in common, what the remote lacks may be the very thing that it purged
         notices.append("The two histories share no commit, so check that nothing purged has come back.")
-    return Replay(base, repo.commit(base, changes, message), traces, notices)
+    return Replay(base, tip if tip != base else None, traces, notices)
+
+
+@dataclass
+class _Cleaner:
+    repo: Repo
+    theirs: str
+    traces: Traces
+
+    def changes(self, old: str | None, new: str) -> dict[str, bytes | None]:
+        """What differs between two of our commits, without purged text or any other secret."""
+        changes = {}
+        for path in filter(layout.is_safe, self.repo.differences(old, new)):
+            data = self.traces.cleaned(self.repo, new, path)
+            if data is not None and hand_edits.new_secret(self.repo.content(self.theirs, path), data):
+                data = files.encode(secrets.redact(files.decode(data, exact=True)), like=data)
+            changes[path] = data
+        return changes
+
+    def repeat(self, steps: list[str], tip: str | None, about_it: set[str]) -> str | None:
+        """Make each commit again on `tip`, with its time: `restore` needs every version, and a merge their order."""
+        repo, new = self.repo, dict[str, str]()
+        for step in steps:
+            commit = repo.git[step].peel(pygit2.Commit)
+            changes = self.changes(str(commit.parent_ids[0]), step) if len(commit.parent_ids) == 1 else {}
+            if tip and (draft := repo.commit(tip, changes, "draft")):
+                said = rewriting.with_new_ids(rewriting.cleaned_message(commit, self.traces, about_it), new)
+                said = marks.unmarked(secrets.redact(said))
+                tip = new[step] = repo.write_commit(
+                    commit.author, commit.committer, said, repo.tree(draft).id, [tip]
+                )
+        return tip
