@@ -1,6 +1,8 @@
 """Dates and times as people say them. Not for hooks."""
 
 import re
+from calendar import monthrange
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 
 from jacked.base import clock
@@ -18,12 +20,17 @@ _WORD = (
 )
 
 
-def moment(said: str, *, past: bool = False, now: datetime | None = None) -> tuple[datetime, bool]:
+def moment(
+    said: str, *, past: bool = False, last: bool = False, now: datetime | None = None
+) -> tuple[datetime, bool]:
     """The local time that `said` means, and whether it named a time of day (if not, it is midnight).
 
-    `past` decides which way an open phrase points: "monday", "3d", "2 weeks".
+    `past` decides which way an open phrase points: "monday", "3d", "2 weeks". In the past, a period such as
+    "2025" or "this month" stands for its first day, or with `last` for its last.
     """
     said, now = said.strip(), now or datetime.now()
+    if past and (period := _period(" ".join(said.lower().split()), now)):
+        return period[last], False
     has_hour = ":" in said or re.search(r"(?i)(\d ?[ap]m|noon|midnight)\b", said)
     try:
         exact = datetime.fromisoformat(said if has_hour else clock.day(said) or said)
@@ -43,8 +50,8 @@ def moment(said: str, *, past: bool = False, now: datetime | None = None) -> tup
     return found
 
 
-def day(said: str, *, past: bool = False) -> str:
-    return moment(said, past=past)[0].strftime("%Y-%m-%d")
+def day(said: str, *, past: bool = False, last: bool = False) -> str:
+    return moment(said, past=past, last=last)[0].strftime("%Y-%m-%d")
 
 
 def since(said: str) -> float:
@@ -53,12 +60,28 @@ def since(said: str) -> float:
     return 0 if when.year <= 1970 else when.replace(year=min(when.year, 9996)).timestamp()
 
 
+def _period(said: str, now: datetime) -> tuple[datetime, datetime] | None:
+    """The first and the last day of a year, a month or this week."""
+    if said == "this week":
+        monday = datetime.combine(now.date() - timedelta(now.weekday()), time())
+        return monday, monday + timedelta(6)
+    said = {"this month": f"{now:%Y-%m}", "this year": f"{now:%Y}"}.get(said, said)
+    for form in ("%Y", "%Y-%m", "%Y/%m", "%B %Y", "%b %Y"):
+        with suppress(ValueError):
+            first = datetime.strptime(said, form)
+            month = 12 if form == "%Y" else first.month
+            return first, first.replace(month=month, day=monthrange(first.year, month)[1])
+    return None
+
+
 def _spoken(said: str, past: bool, now: datetime) -> tuple[datetime, bool] | None:
     import parsedatetime
 
     phrase = re.sub(r"^(\d+) ?([mhdwy])$", lambda short: f"{short[1]} {_UNITS[short[2]]}", said.lower()[:200])
     for words, meant in _MISREAD.items():
         phrase = re.sub(f"(?:the )?{words}", meant, phrase)
+    if re.fullmatch(r"\d+|\d{4}[-/]\d+", phrase):  # the parser would take it for a time of day
+        return None
     if not all(re.fullmatch(_WORD, word) for word in re.findall(r"[^\W\d_]+", phrase)):
         return None
     if past and re.fullmatch(r"\d+ (minute|hour|day|week|month|year)s?", phrase):

@@ -53,7 +53,7 @@ class Moment:
 
     def __init__(self, event: Event, view: View) -> None:
         self.event, self.view = event, view
-        self._told: set[str] | None = None
+        self._told: list[dict[str, Any]] | None = None
         self._tree: WorkingTree | None = None
 
     @property
@@ -73,13 +73,25 @@ class Moment:
     @property
     def told(self) -> set[str]:
         """The ids that this agent was told since its last compaction. A subagent starts with none."""
+        return {key for line in self._tellings() for key in line.get("ids", ())}
+
+    def briefed(self, note_id: str) -> str:
+        """A note's line in the brief, if that is all that this agent was told of it. It may be just one sentence."""
+        tellings = [line for line in self._tellings() if note_id in line.get("ids", ())]
+        if not all(line.get("hook") in ("session-start", "subagent-start") for line in tellings):
+            return ""
+        items = (item for line in tellings for item in line.get("text", "").replace("\n  ", " ").split("\n"))
+        shown = note_id.removeprefix(f"{self.view.project.area}/")
+        return " ".join(item for item in items if f" ({shown})" in item)
+
+    def _tellings(self) -> list[dict[str, Any]]:
         if self._told is None:
-            self._told = set()
+            self._told = []
             for line in sessions.read(self.event.session, "told", "compact") if self.event.session else ():
                 if line["event"] == "compact":
                     self._told.clear()
                 elif line.get("agent", "") == self.event.agent:
-                    self._told.update(line.get("ids", ()))
+                    self._told.append(line)
         return self._told
 
 

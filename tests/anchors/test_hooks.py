@@ -105,3 +105,18 @@ def test_a_patch_over_several_files(machine, shop):
     files = ["README.md", 7, "src/pay.py", "src/db/orders.sql"]
     told = machine.hook("pre-tool", tool_name="Edit", tool_input={"file_paths": files}).context
     assert [told.count(note) for note in notes] == [1, 1]
+
+
+def test_a_file_in_a_worktree_below_the_sessions_folder_has_its_notes(machine, shop):
+    note = add_note("Charge once", "src/pay.py")
+    shop.git("worktree", "add", "-q", ".claude/worktrees/task")
+    assert note in read(machine, shop / ".claude/worktrees/task/src/pay.py")
+    assert read(machine, machine.repo("blog") / "src/pay.py", session_id="another") == ""
+
+
+def test_a_file_tells_what_the_briefs_one_line_left_out(machine, shop):
+    add_note("Charge once", "src/pay.py", body="Every retry must reuse the first key. Stripe keeps it a day.")
+    add_note("Cents", "src/db/", body="Amounts are integers.")
+    assert "Stripe" not in machine.hook("session-start", source="startup").context
+    assert "Stripe keeps it a day" in read(machine, shop / "src/pay.py")
+    assert read(machine, shop / "src/db/orders.sql") == ""

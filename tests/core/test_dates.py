@@ -25,7 +25,22 @@ def test_dates_as_people_say_them(said, past, meant):
     assert dates.moment(said, past=past, now=FRIDAY)[0].strftime("%Y-%m-%d %H:%M") == meant
 
 
-@pytest.mark.parametrize("said", ["", "whenever", "2026-02-30", "2026-13-01"])
+@pytest.mark.parametrize("said", ["", "whenever", "2026-02-30", "2026-13-01", "7", "1130"])
 def test_what_is_no_date_is_refused(said):
     with pytest.raises(UsageError):
         dates.moment(said)
+
+
+@pytest.mark.parametrize(
+    ("said", "first", "last"),
+    [
+        ("2025", "2025-01-01", "2025-12-31"),
+        ("2024-02", "2024-02-01", "2024-02-29"),
+        ("March 2026", "2026-03-01", "2026-03-31"),
+        ("this month", "2026-07-01", "2026-07-31"),
+        ("This week", "2026-07-13", "2026-07-19"),
+    ],
+)
+def test_a_period_has_a_first_and_a_last_day(said, first, last):
+    ends = [f"{dates.moment(said, past=True, last=end, now=FRIDAY)[0]:%F}" for end in (False, True)]
+    assert ends == [first, last]

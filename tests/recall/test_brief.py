@@ -1,6 +1,8 @@
+import os
 import shutil
+import time
 
-from jacked.base import text
+from jacked.base import clock, text
 
 
 def brief(machine, **payload):
@@ -135,3 +137,20 @@ def test_it_is_silent_with_no_vault_or_when_off(machine):
 def test_at_the_top_of_the_vault_the_brief_names_no_group_of_its_own(machine, shop):
     told = machine.hook("session-start", cwd=str(machine.vault.path)).context
     assert told.startswith("This folder is the memory vault") and "groups/vault" not in told
+
+
+def test_news_says_when_there_is_more_and_outlasts_a_reindex(machine, shop):
+    brief(machine)
+    for marker in machine.home.glob(".jacked/cache/*/briefs/*"):
+        os.utime(marker, (time.time() - 60,) * 2)
+    for number in range(7):
+        put(machine, f"groups/shop/n{number}", "Text.", updated=clock.today())
+    machine.run("reindex")
+    news = brief(machine, session_id="two").partition("New or changed")[2]
+    assert news.count("\n- n") == 5 and "and more" in news
+
+
+def test_only_the_budget_cuts_a_pin(machine, shop):
+    for number in range(15):
+        put(machine, f"groups/shop/p{number}", "Short.", pinned="true")
+    assert machine.hook("subagent-start", agent_id="a").context.count("\n- p") == 15

@@ -176,3 +176,21 @@ def test_the_vaults_own_folder_reads_every_group_and_is_no_place_for_a_note(mach
     adding = ("add", "--type", "decision", "--title", "Lost", "--body", "No project would be told.")
     assert "--group" in machine.refusal(*adding, cwd=machine.vault, code=2)["hint"]
     assert machine.json(*adding, cwd=machine.vault / "groups/shop")["id"] == "groups/shop/decision/lost"
+
+
+def test_a_miss_says_when_only_the_filters_stood_in_the_way(machine):
+    put(machine, "holds", "Stock holds", "They are rows.", owner="Émile", updated="2025-06-30")
+    assert found(machine, "holds", "--where", "owner=émile", "--since", "2025", "--until", "2025-06")
+    assert "but not the filters" in machine.run("search", "holds", "--tag", "money").err
+    assert "filters" not in machine.run("search", "kubernetes", "--tag", "money").err
+
+
+def test_a_key_that_holds_a_mapping_counts_as_present(machine):
+    note = put(machine, "holds", "Stock holds", "They are rows.", limits={"minutes": "15"})
+    put(machine, "carts", "Cart holds", "They are keys.")
+    assert found(machine, "holds", "--where", "limits") == [note]
+
+
+def test_a_path_does_not_match_by_its_ending_or_a_usual_folder(machine):
+    put(machine, "refunds", "Refunds", "All of this lives in src/billing/refunds.py now.")
+    assert found(machine, "src/search/ranking/weights.py") == []

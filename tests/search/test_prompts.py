@@ -6,7 +6,7 @@ from jacked.core import usage
 from jacked.core.search.corpus import Corpus
 from jacked.core.vault import open_vault
 from jacked.core.view import View
-from jacked.features.search import recall, settings
+from jacked.features.search import recall, settings, strength
 from tests.support import credentials
 from tests.support.vault_notes import put, put_shop
 
@@ -139,3 +139,19 @@ def test_a_name_that_one_note_holds_is_as_telling_in_a_large_vault(machine, samp
 
     monkeypatch.setattr(Corpus, "__init__", as_if_large)
     assert recalled(machine, f"I see {name} again since the last deploy") == [note]
+
+
+def test_what_the_briefs_one_line_left_out_still_comes_up_once(machine, sample):
+    body = (
+        "The nightly job checks every ledger against the bank. It fails with ERR_LEDGER_DRIFT on leap days."
+    )
+    note = put(machine, "ledger", "Ledger check", body, pinned=True)
+    assert "ERR_LEDGER_DRIFT" not in machine.hook("session-start", source="startup").context
+    assert machine.hook("prompt", prompt="does the nightly job check every ledger?").out == ""
+    assert note in machine.hook("prompt", prompt="what is ERR_LEDGER_DRIFT?").context
+    assert machine.hook("prompt", prompt="what is ERR_LEDGER_DRIFT?").out == ""
+
+
+def test_a_brand_is_not_taken_for_an_identifier():
+    words = ["parse_total", "parseTotal", "NoSuchOrder", "OneDrive", "iPhone", "GitHub", "_private"]
+    assert list(filter(strength._is_identifier, words)) == words[:3]

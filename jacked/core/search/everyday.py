@@ -32,6 +32,8 @@ proceed project pull push read readme refactor remove rename replace repo reposi
 return revert review rewrite run save set simplify summarise summarize summary support task test text tidy
 todo type typo undo unit update value variable version write"""
 
+_IN_ANY_PATH = "cjs cpp hpp js jsx lib md mjs pkg py rb rs sh src ts tsx txt util"
+
 
 @cache
 def _terms(listed: str) -> frozenset[str]:
@@ -46,6 +48,10 @@ def is_filler(term: str) -> bool:
     return term in _terms(_ENGLISH) or any("\u3040" <= character <= "\u309f" for character in term[:2])
 
 
+def is_in_any_path(term: str) -> bool:
+    return term in _terms(_IN_ANY_PATH)
+
+
 def is_everyday(term: str) -> bool:
     """Whether a term could be in any request to a coding agent."""
-    return term in _terms(_CODING) or is_filler(term)
+    return term in _terms(_CODING) or is_in_any_path(term) or is_filler(term)

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
     from jacked.core.working_tree import WorkingTree
 
 REVIEWED_DECISIONS, ALL_DECISIONS, INDEX_LINES = 7, 10, 20
+PINS = 100  # more than could ever fit, so that only the budget cuts one
 
 
 def sections(moment: Moment) -> list[Section]:
     view = moment.view
-    pinned = [card for card in _top(view, 12, key="pinned", status=("current",)) if card.pinned]
+    pinned = [card for card in _top(view, PINS, key="pinned", status=("current",)) if card.pinned]
     pins = Section("Pinned", lines.for_notes(view, pinned, 300), place=20, worth=85, for_subagents=True)
     if moment.event.name == "subagent-start":
         return [pins]

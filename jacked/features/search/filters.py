@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 STATUSES = ("current", "candidate", "superseded", "expired", "archived", "upcoming")
 _KEYED = "path IN (SELECT path FROM keys WHERE key = ? AND {})"
+_IN_META = "EXISTS (SELECT 1 FROM json_each(meta) WHERE lower(key) = ? AND {})"
 _EQUAL_OR_LIKE = _KEYED.format("(value = ? OR value LIKE ? ESCAPE '\\')")
 
 
@@ -41,8 +42,9 @@ class Filters:
         self.types = [name.lower() for name in types]
         self.tags, self.repos, self.keys = [tag.lstrip("#") for tag in tags], repos, keys
         self.statuses = _statuses([name.lower() for name in statuses])
-        self.since, self.until, self.today = _day(since), _day(until), _day(as_of) or clock.today()
-        self.is_past = bool(as_of)
+        self.since, self.until = _day(since), _day(until, last=True)
+        self.today, self.is_past = _day(as_of, last=True) or clock.today(), bool(as_of)
+        self.narrows = bool(self._tests())
 
     def status_of(self, card: Card) -> str:
         """A card's status on the day of the search."""
@@ -92,12 +94,12 @@ def _statuses(names: list[str]) -> Sequence[str]:
     return STATUSES if "any" in names else names or ("current", "candidate")
 
 
-def _day(said: str) -> str:
+def _day(said: str, last: bool = False) -> str:
     if not said:
         return ""
     from jacked.base import dates
 
-    return dates.day(said, past=True)
+    return dates.day(said, past=True, last=last)
 
 
 def _literal(text: str) -> str:
@@ -106,9 +108,12 @@ def _literal(text: str) -> str:
 
 def _key_test(wanted: str) -> tuple[str, list[str]]:
     key, has_value, value = (part.strip() for part in wanted.partition("="))
-    values = [key.lower(), value] if has_value else [key.lower()]
-    if values[0] not in ("title", "type", "group", "created", "updated"):
-        return _KEYED.format("value = ?" if has_value else "1"), values
-    # The catalog lists no values for the keys that every note has.
-    test = "atom = ? COLLATE NOCASE" if has_value else "1"
-    return f"EXISTS (SELECT 1 FROM json_each(meta) WHERE lower(key) = ? AND {test})", values
+    key = key.lower()
+    if not has_value:
+        said = "value NOT IN ('', '[]', '{}', 'null', '~')"
+        return f"{_KEYED.format('1')} OR {_IN_META.format(said)}", [key, key]
+    # SQLite ignores only the case of ASCII.
+    values = [key, value, value.lower(), value.title(), value.upper()]
+    if key in ("title", "type", "group", "created", "updated"):  # the catalog lists no values for these
+        return _IN_META.format("atom COLLATE NOCASE IN (?, ?, ?, ?)"), values
+    return _KEYED.format("value IN (?, ?, ?, ?)"), values

@@ -6,7 +6,7 @@ from math import inf
 
 from jacked.base import problems
 from jacked.base.errors import Busy, JackedError, UsageError
-from jacked.core.search.everyday import is_filler
+from jacked.core.search.everyday import is_filler, is_in_any_path
 from jacked.core.search.query import Query
 from jacked.core.search.reading import Reader
 from jacked.features.search import settings
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from jacked.core.notes.note import Card
+    from jacked.core.search.corpus import Corpus
     from jacked.core.view import View
     from jacked.features.search.hits import Hit
 
@@ -74,6 +75,8 @@ def search(
         results.nearest = misses.nearest_subjects(view, corpus, text, closest)
         if gatherer.set_aside:
             results.notices.append("Some notes that match are not in force. `--status any` shows them.")
+        elif filters.narrows and _matches_unfiltered(view, corpus, query):
+            results.notices.append("Some notes match the words, but not the filters.")
     if reader.is_incomplete:
         results.notices.append("The index is still being built, so some notes were not searched.")
     return results
@@ -104,7 +107,13 @@ def _reader(view: View, progress: Callable[[int, int], None] | None) -> Reader:
     return Reader(view, _UNINDEXED_FILES)
 
 
+def _matches_unfiltered(view: View, corpus: Corpus, query: Query) -> bool:
+    gatherer = Gatherer(view, query, Filters())
+    gatherer.gather(corpus, corpus.ranked(query.weights, _EFFORT), POOL, lambda hit: _is_hit(hit, query))
+    return bool(gatherer.hits)
+
+
 def _is_hit(hit: Hit, query: Query) -> bool:
-    """Sharing only words such as "use" or "new" with a question is no match, unless they are most of it."""
+    """Sharing only words such as "use" or "py" with a question is no match, unless they are most of it."""
     terms = hit.match.terms
-    return not all(map(is_filler, terms)) or 2 * len(terms) > query.size
+    return not all(is_filler(term) or is_in_any_path(term) for term in terms) or 2 * len(terms) > query.size

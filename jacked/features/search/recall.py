@@ -30,7 +30,7 @@ def for_prompt(moment: Moment) -> Answer | None:
     prompt = _telling_part(moment.event.prompt)
     if all(map(is_everyday, words.terms(prompt))):
         return None
-    hits = [hit for hit in strong_hits(view, prompt, moment.event.session) if _key(hit) not in moment.told]
+    hits = [hit for hit in strong_hits(view, prompt, moment.event.session) if _is_news(moment, hit)]
     if not hits:
         return None
     from jacked.core import remarks
@@ -83,6 +83,15 @@ def _look(view: View, prompt: str, session: str) -> list[Hit]:
     for hit in hits[:MOST]:
         hit.quote(view, query)
     return hits[:MOST]
+
+
+def _is_news(moment: Moment, hit: Hit) -> bool:
+    """The brief gives a note's opening. The part that answers this prompt may come after it."""
+    if _key(hit) not in moment.told:
+        return True
+    line = moment.briefed(_key(hit))
+    unheard = hit.match.terms.intersection(words.terms(hit.snippet)).difference(words.terms(line))
+    return bool(line) and not all(map(is_everyday, unheard))
 
 
 def _key(hit: Hit) -> str:

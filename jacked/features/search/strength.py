@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from jacked.core.search import words
 from jacked.core.search.everyday import is_everyday
 
@@ -47,5 +49,6 @@ def _is_code(word: str) -> bool:
 
 
 def _is_identifier(word: str) -> bool:
-    """Such as parse_total or parseTotal."""
-    return "_" in word.strip("_") or (word[1:] != word[1:].lower() and not word.isupper() and len(word) >= 6)
+    """Such as parse_total, parseTotal or NoSuchOrder, but not a brand such as OneDrive or iPhone."""
+    humps = sum(one.islower() and other.isupper() for one, other in pairwise(word))
+    return "_" in word.strip("_") or humps >= 2 - word[:3].islower()
