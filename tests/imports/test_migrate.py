@@ -265,3 +265,14 @@ def test_any_jumble_of_lines_arrives_once(machine, shop, written):
     words = {line for lines in written.values() for line in lines if re.match(r"Did|-|<", line)}
     assert words <= set(arrived(machine).splitlines())
     assert machine.json("migrate")["commit"] is None
+
+
+def test_a_buffer_entry_whose_day_was_guessed_wrong_is_known_once_it_has_a_day(machine, shop):
+    entry, folder = "## 09:15 | main\nRefund to a card.\n", shop / ".remember"
+    shop.write(".remember/now.md", entry)
+    machine.run("migrate")
+    (folder / "now.md").rename(folder / "today-2026-07-01.md")
+    assert machine.json("migrate")["entries"]["new"] == 0
+
+    shop.write(".remember/today-2026-07-02.md", entry)
+    assert machine.json("migrate")["entries"]["new"] == 1

@@ -56,7 +56,8 @@ class Draft:
 class Passage:
     """Episodic text for the file at `path`: an entry, a day's or week's summary, or else plain `text`.
 
-    With `undated`, the entry's date is a guess that another run may make differently.
+    With `undated`, the entry's date is a guess that another run may make differently. `former_key` is the key
+    that the entry had if an earlier run took it undated.
     """
 
     file: str
@@ -65,6 +66,7 @@ class Passage:
     text: str = ""
     is_counted: bool = True
     undated: bool = False
+    former_key: str = ""
 
 
 @dataclass

@@ -42,6 +42,7 @@ class _Folder:
     def take(self, passages: list[Passage]) -> list[Landing]:
         landings, seen = [], Counter[object]()
         more: dict[str, str] = {}
+        heirs: dict[str, str] = {}
         for passage in passages:
             what = "entry" if passage.is_counted else "text"
             landing = Landing(passage.file, what, "known", passage.path, text=passage.text)
@@ -49,7 +50,11 @@ class _Folder:
                 said = ("" if passage.undated else entry.date, _words(entry))
                 seen[passage.file, said] += 1
                 landing.text, landing.entry = episodic.render(entry), entry.key
-                if entry.key not in self._keys and self._said[said] < seen[passage.file, said]:
+                is_known = entry.key in self._keys
+                # A former key stands for one entry, though a day's file and its `.done.md` may both hold that.
+                if not is_known and passage.former_key in self._keys:
+                    is_known = heirs.setdefault(passage.former_key, entry.key) == entry.key
+                if not is_known and self._said[said] < seen[passage.file, said]:
                     landing.state = "new"
                     self._keys.add(entry.key)
                     self._line.place(entry, passage.path)

@@ -81,7 +81,9 @@ def _log(batch: Batch, name: str, text: str) -> None:
             seen[known_by] += 1
             entry.key = f"remember-{known_by}-{seen[known_by]}"
             entry.marks = {"id": entry.key}
-            batch.passages.append(Passage(name, f"{folder}/today-{entry.date}.md", entry, undated=is_buffer))
+            in_buffer = f"remember-{digest('', entry.heading, flat(entry.text))}-{seen[known_by]}"
+            path = f"{folder}/today-{entry.date}.md"
+            batch.passages.append(Passage(name, path, entry, undated=is_buffer, former_key=in_buffer))
         elif entry.kind in ("day", "week") and episodic.says_something(entry):
             path = f"{folder}/{'recent' if entry.kind == 'day' else 'archive'}.md"
             batch.passages.append(Passage(name, path, episodic.parse(path, episodic.render(entry))[0]))
