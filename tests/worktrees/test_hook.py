@@ -181,3 +181,11 @@ def test_a_worktree_made_without_gits_hooks_is_seeded_when_an_agent_arrives(cold
     cold.wait_for(lambda: cold.status(tree)["seeding"] == "done")
     assert (tree / "node_modules/left-pad/index.js").exists()
     assert cold.machine.problems() == []
+
+
+def test_audit_says_when_another_tools_hook_lacks_our_line(cold):
+    own_hook(cold, "true")
+    cold.run("activate", code=None)
+    assert [(item["id"], item["automatic"]) for item in cold.run("audit")["items"]] == [("hook", False)]
+    own_hook(cold, "jacked worktree seed --once")
+    assert cold.run("audit")["items"] == []

@@ -56,6 +56,7 @@ def test_a_worktree_with_ignored_files_of_its_own_is_not_due(trees):
     (tree := trees.idle("old")).write(".env", "KEY=1")
     trees.aged(tree)
     assert report(trees)["worktree old"]["why"] == "removing it would delete ignored files: .env"
+    assert report(trees)["worktree old"]["command"].startswith("# ")
 
 
 def test_what_is_unknown_linked_in_use_or_a_repo_is_never_due(cold, sit_in):

@@ -29,6 +29,7 @@ def activate(
 ) -> Reply:
     """Share caches between worktrees, and seed each new one."""
     limit, repo = None if budget is None else sizes.read_size(budget), repos.at(folder)
+    old_root = repo.policy.cache_root
     hook = activation.activate(
         repo, root=cache_root, tools=tools, budget=limit, clone_only=clone_only, force=force
     )
@@ -40,6 +41,8 @@ def activate(
     ]
     data = {"repo": repo.folder, "policy": repo.policy.file, "hook": hook.state, **repo.policy.data()}
     notices = [hook.advice] if hook.advice else []
+    if old_root and old_root != repo.policy.cache_root:
+        notices.append(f"The caches in {paths.pretty(old_root)} stay. Delete them once no repo uses them.")
     if find_vault() is None:
         notices.append(
             "Claude Code gets these variables, and seeds for its own worktrees, after `jacked init`."

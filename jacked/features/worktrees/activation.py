@@ -2,7 +2,7 @@
 
 import os
 
-from jacked.base import paths, problems
+from jacked.base import files, git, paths, problems
 from jacked.features.wiring import command_lines, git_hooks
 from jacked.features.worktrees import cache_root
 from jacked.features.worktrees.repos import Repo
@@ -54,3 +54,13 @@ def hook_fault(repo: Repo) -> str:
     if not os.access(found.path, os.X_OK):
         return "the post-checkout hook is not executable"
     return command_lines.fault(git_hooks.command(found.path))
+
+
+def left_to_the_person(repo: Repo) -> str:
+    """How to add our line to a hook that is someone else's, or "" if git has been told of it anywhere."""
+    found = hook(repo)
+    if found.state not in ("managed", "foreign"):
+        return ""
+    said = ("grep", "-qF", "--untracked", "worktree seed --once", "--", ":!*.md")
+    is_in_repo = git.run(repo.folder, *said, env={"GIT_LITERAL_PATHSPECS": "0"}).code == 0
+    return "" if is_in_repo or "worktree seed" in files.read_start(found.path, 100_000) else found.advice

@@ -63,6 +63,10 @@ def _setup(survey: Survey) -> Iterator[Item]:
     elif fault := activation.hook_fault(repo):
         problem = f"New worktrees are not seeded: {fault}."
         yield Item("hook", problem, "Install the hook again.", lambda: activation.install_hook(repo))
+    elif advice := activation.left_to_the_person(repo):
+        yield Item(
+            "hook", "git does not seed new worktrees yet: another tool has the post-checkout hook.", advice
+        )
     for name in _BUILD_VARIABLES:
         if os.path.isabs(os.environ.get(name, "")):
             problem = f"{name} sends every worktree to one folder, where each overwrites the others."

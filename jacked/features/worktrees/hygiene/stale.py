@@ -29,7 +29,9 @@ def worktrees(running: Programs) -> Iterator[Entry]:
                 usage = sizes.measure(worktree.root)
                 age = sizes.age(usage.changed and max(usage.changed, worktree.last_active))
                 command = shlex.join(["git", "-C", repo.folder, "worktree", "remove", worktree.root])
-                yield Entry(f"worktree {worktree.name}", worktree.root, usage.size, age, command, _keep(seen))
+                if keep := _keep(seen):  # git itself would drop ignored files and a detached head's commits
+                    command = f"# only once that is seen to: {command}".replace("\n", "\n# ")
+                yield Entry(f"worktree {worktree.name}", worktree.root, usage.size, age, command, keep)
 
 
 def _keep(seen: Seen) -> str:
