@@ -2,7 +2,8 @@
 
 import time
 
-STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
+# One that stands by itself, and is no part of a file's name.
+STAMP = r"(?<![^\s(])\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ(?![\w/-]|\.\w)"
 
 
 def stamp(when: float | None = None) -> str:

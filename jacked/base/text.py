@@ -3,6 +3,7 @@
 _CONTROLS = dict.fromkeys(
     [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 )
+_IN_IDS = dict.fromkeys(map(ord, "/-_.@"))
 
 
 def printable(text: str) -> str:
@@ -36,6 +37,13 @@ def clip(text: str, limit: int) -> str:
     cut = line[: limit - 1]
     space = cut.rfind(" ")
     return (cut[:space] if space > limit // 2 else cut).rstrip(" ,;:") + "…"
+
+
+def quoted(word: str) -> str:
+    """One argument of a command that a person can paste. An id made in Obsidian may hold spaces and quotes."""
+    import shlex
+
+    return word if word.translate(_IN_IDS).isalnum() else shlex.quote(word)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -34,7 +34,9 @@ def find(view: View, reference: str) -> Card:
         old_id = layout.link_target(cards[0].value("forgot")) or cards[0].id.removeprefix(layout.FORGOTTEN)
         reason = f" ({text.clip(cards[0].value('reason'), 200)})" if cards[0].value("reason") else ""
         raise JackedError(
-            "forgotten", f"{old_id} was forgotten{reason}.", f"`jacked restore {old_id}` brings it back."
+            "forgotten",
+            f"{old_id} was forgotten{reason}.",
+            f"`jacked restore {text.quoted(old_id)}` brings it back.",
         )
     return cards[0]
 

@@ -86,3 +86,21 @@ def test_undoing_a_session_leaves_everyone_elses_work(machine, shop):
     assert body(machine, shared) == "One\n\n\n\nTwo, improved"
     assert [entry["text"] for entry in machine.json("log")["entries"]] == ["good entry"]
     assert machine.refusal("undo", "--session", "bad-session")["code"] == "no-session"
+
+
+def test_history_follows_a_rename_that_is_not_committed_yet(machine, shop):
+    note = machine.add("Use cents", "Prices are kept as integer cents, and never as floats.")
+    (machine.vault / f"{note}.md").rename(machine.vault / "groups/shop/money.md")
+    assert [change["verb"] for change in machine.json("history", "money")["changes"]] == ["hand-edit", "add"]
+
+
+def test_a_day_before_the_vault_began_is_named_as_that(machine, shop):
+    note = machine.add("Use cents")
+    assert "not that old" in machine.refusal("restore", note, "--to", "yesterday")["message"]
+
+
+def test_undoing_a_setting_that_was_changed_again_is_refused(machine, shop):
+    machine.run("config", "set", "team.merge", "concatenate", "--shared")
+    commit = machine.vault.git("rev-parse", "HEAD")
+    machine.run("config", "set", "team.merge", "team-only", "--shared")
+    assert machine.refusal("undo", commit)["code"] == "changed-since"

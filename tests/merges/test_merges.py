@@ -230,3 +230,11 @@ def test_a_reason_outlives_a_model_that_failed_and_was_turned_off(machine, watch
     machine.run("config", "set", "model.backend", "none")
     machine.run("queue", "retry")
     assert work(machine) == (["Hold stock with row locks"], 1)
+
+
+def test_a_merge_captured_while_a_person_uses_git_in_the_vault_waits(machine, shop):
+    merge(shop)
+    machine.vault.git("checkout", "-q", "--detach")
+    machine.run("capture-merge")
+    machine.vault.git("switch", "-q", "-")
+    assert work(machine)[1] == 1

@@ -1,6 +1,7 @@
 import os
 import pty
 import select
+import shlex
 import subprocess
 import termios
 import time
@@ -193,3 +194,10 @@ def test_pairs_past_the_limit_come_up_as_others_are_settled(machine, shop, monke
     assert found(machine) == [("duplicate", "b")]
     machine.run("review", "resolve", "groups/shop/a", "groups/shop/b")
     assert found(machine) == [("duplicate", "c")]
+
+
+def test_a_next_step_can_be_pasted_whatever_the_notes_name(machine, shop):
+    put(machine, "Ann's $(plan) 2", tags="[candidate]")
+    (item,) = machine.json("review")["items"]
+    machine.run(*shlex.split(item["next_step"])[1:])
+    assert found(machine) == []

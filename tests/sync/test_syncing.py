@@ -214,3 +214,31 @@ def test_a_new_repo_with_only_a_readme_takes_the_vault(machine, remote):
     machine.run("init", "--yes", "--no-hooks", "--remote", remote)
 
     assert "starter" not in remote.git("show", "main:README.md") and remote.git("show", "main:vault.json")
+
+
+def test_what_a_person_wrote_in_a_new_repos_readme_is_kept(machine, remote):
+    starter = machine.repo("starter", remote=str(remote))
+    starter.commit("Describe", {"README.md": "# notes\n\nAsk before you share this.\n"})
+    starter.git("push", "-q", "origin", "main")
+
+    machine.run("init", "--yes", "--no-hooks", "--remote", remote)
+
+    assert remote.git("show", "main:README.md").strip().endswith("\n\nAsk before you share this.")
+
+
+def test_undo_asks_before_it_reverts_another_machines_change(pair):
+    _, laptop = pair
+    laptop.vault.commit("memory: add theirs\n\nJacked-Machine: laptop-2", {"global/theirs.md": "Theirs.\n"})
+
+    error = laptop.refusal("undo")
+
+    assert error["code"] == "other-machine" and "laptop-2" in error["message"]
+    laptop.run(*error["hint"].split("`")[1].split()[1:])
+    assert not (laptop.vault / "global/theirs.md").exists()
+
+
+def test_status_says_that_a_persons_git_work_holds_up_writes(machine, shop):
+    machine.vault.git("checkout", "-q", "--detach")
+    assert [(e["source"], "detached" in e["message"]) for e in machine.json("status")["errors"]] == [
+        ("git", True)
+    ]

@@ -150,3 +150,25 @@ def test_an_edit_in_the_clone_is_never_dropped_unasked(machine, shop):
 )
 def test_what_counts_as_personal(text, found):
     assert [one.value for one in personal.find(text)] == found
+
+
+def test_history_of_a_teams_note_is_that_vaults(machine, shop):
+    team_with(machine, "core", caching="One.")
+    (change,) = machine.json("history", "caching", "--diff")["changes"]
+    assert change["author"] == "Teammate" and "+One." in change["diff"]
+
+
+def test_a_stash_in_the_clone_is_not_removed_with_the_team(machine, shop):
+    team_with(machine, "core", caching="One.")
+    clone = Repo(machine, machine.home / ".jacked/teams/core")
+    clone.write("groups/shop/decision/caching.md", "My edit.\n")
+    clone.git("stash", "-q")
+    assert machine.refusal("team", "remove", "core")["code"] == "team-edited"
+
+
+def test_a_team_that_cannot_be_cloned_again_is_not_called_fixed(machine, shop):
+    remote, _ = team_with(machine, "core", caching="One.")
+    for folder in (remote, machine.home / ".jacked/teams/core"):
+        shutil.rmtree(folder)
+    assert not [said for said in machine.json("doctor", "--fix", code=1)["fixed"] if "core" in said]
+    assert list(machine.json("sync")["team_errors"]) == ["core"]

@@ -3,6 +3,7 @@ import os
 import click
 
 from jacked.base import paths
+from jacked.base.errors import Busy
 from jacked.cli import kit
 from jacked.cli.kit import Reply
 from jacked.core import checkouts, queue
@@ -17,6 +18,10 @@ def main(repo: str) -> Reply:
     vault, checkout = find_vault(), checkouts.around(paths.absolute(repo))
     if not (vault and checkout) or os.environ.get("JACKED_OFF", "") not in ("", "0"):
         return Reply({"notes": []})
-    notes = catching_up.catch_up(vault, on_end.nudge(checkout))
+    job, notes = on_end.nudge(checkout), []
+    try:
+        notes = catching_up.catch_up(vault, job)
+    except Busy:
+        on_end.leave(job)
     queue.wake()
     return Reply({"notes": notes})

@@ -17,7 +17,7 @@ def main(fix: bool) -> Reply:
     Exits 1 if there is a problem. Warnings alone exit 0.
     """
     fixed, findings = doctor.repair(view.here()) if fix else ([], doctor.examine(view.here()))
-    lines = [f"{screen.style('fixed  ', 'green')}  {message}" for message in fixed]
+    lines = [f"{screen.style('fixed  ', 'green')}  {clock.localised(message)}" for message in fixed]
     for finding in findings:
         level = screen.style(finding.level.ljust(7), _COLOURS[finding.level])
         lines.append(f"{level}  {clock.localised(finding.message)}")

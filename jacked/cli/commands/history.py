@@ -1,11 +1,14 @@
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from jacked.base import clock, text
+from jacked.base.errors import JackedError
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.core import view
+from jacked.core.store.change import Change
 from jacked.features.history import commits
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -22,7 +25,10 @@ def main(note: str, limit: int, session: str, with_diff: bool) -> Reply:
     """Show who changed what, from which machine and session."""
     here = view.here()
     found = commits.recent(here, note, session=session, limit=limit)
-    changes = [c.described() | ({"diff": commits.diff(here.vault, c)} if with_diff else {}) for c in found]
+    if note and not found:  # made or renamed by hand, and not committed yet
+        with suppress(JackedError), Change(here.vault, wait=1):
+            found = commits.recent(here, note, session=session, limit=limit)
+    changes = [c.described() | ({"diff": commits.diff(c)} if with_diff else {}) for c in found]
     lines = []
     for change, row in zip(changes, screen.table([_row(change) for change in changes]), strict=True):
         lines.append(row)

@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from jacked.base import text
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.core import view
@@ -73,10 +74,12 @@ def list_specs() -> Reply:
 
 def _status(spec: Spec) -> Reply:
     steps = {
-        "draft": f"jacked edit {spec.id}" if spec.gaps else f"jacked spec approve {spec.id}",
-        "approved": f"jacked spec freeze {spec.id}",
-        "frozen": f"jacked ticket create {spec.id}",
-        "broken": f"undo the edit that `jacked history {spec.id} --diff` shows, or approve it again",
+        "draft": f"jacked edit {text.quoted(spec.id)}"
+        if spec.gaps
+        else f"jacked spec approve {text.quoted(spec.id)}",
+        "approved": f"jacked spec freeze {text.quoted(spec.id)}",
+        "frozen": f"jacked ticket create {text.quoted(spec.id)}",
+        "broken": f"undo the edit that `jacked history {text.quoted(spec.id)} --diff` shows, or approve it again",
     }
     lines = [f"{screen.style(spec.id, 'cyan')}  {screen.style(spec.state, 'bold')}"]
     for number, item in enumerate(spec.items, 1):

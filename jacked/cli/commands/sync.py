@@ -9,7 +9,7 @@ from jacked.features.teams import membership
 def main() -> Reply:
     """Take other machines' changes, and send this one's."""
     vault = open_vault()
-    team_failures = [f"Team {name}: {error.message}" for name, error in membership.update_all().items()]
+    team_errors = {name: error.message for name, error in membership.update_all().items()}
     done = syncing.sync(vault)
     data = {"state": done.state, "pulled": done.pulled, "pushed": done.pushed, "conflicts": done.conflicts}
     lines = [done.summary, *(f"Kept both versions: {c['path']} and {c['copy']}" for c in done.conflicts)]
@@ -21,8 +21,14 @@ def main() -> Reply:
         )
     done.notices += [f"{path} was not sent: {reason}." for path, reason in done.held.items()]
     return Reply(
-        data | {"cause": done.cause or None, "hint": done.hint or None},
+        data
+        | {
+            "cause": done.cause or None,
+            "hint": done.hint or None,
+            "held": done.held,
+            "team_errors": team_errors,
+        },
         lines,
-        [*done.notices, *team_failures],
+        [*done.notices, *(f"Team {name}: {said}" for name, said in team_errors.items())],
         code=int(done.state in ("offline", "diverged")),
     )

@@ -36,8 +36,12 @@ class Prices:
         return dict.fromkeys(KINDS, given["input"]) | {"cache_write_1h": long_write} | given
 
     def dearest(self, name: str) -> Row | None:
-        """A model's row, or for an alias such as `haiku` that of the dearest model it may stand for."""
-        family = [model for model in self.rows if model.startswith(f"claude-{plain(name)}-")]
+        """A model's row. For an alias such as `haiku`, or an unlisted release, the dearest of its family."""
+        family = [
+            m
+            for m in self.rows
+            if m.startswith("claude-") and (kin := m.split("-")[1]).isalpha() and kin in plain(name)
+        ]
         return self.row(name) or self.row(max(family, key=lambda m: self.rows[m]["input"], default=""))
 
     def cost(self, tokens: Mapping[str, Mapping[str, int]]) -> float | None:

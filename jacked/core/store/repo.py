@@ -203,9 +203,7 @@ class Repo:
         for lock in self.lock_files():
             while (age := _age(lock)) is not None:
                 if time.monotonic() > deadline or age > 600:
-                    hint = (
-                        "If its program has gone, `jacked doctor --fix` deletes it. Captures wait until then."
-                    )
+                    hint = "Captures wait. If its program has gone, `jacked doctor --fix` deletes it after a minute."
                     raise Busy("git-locked", f"Git has been locked for {age:,.0f} s {where}: {lock}", hint)
                 time.sleep(0.05)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from jacked.base import text
 from jacked.base.errors import JackedError
 from jacked.core.notes.note import Card
 from jacked.core.store import writing
@@ -53,16 +54,17 @@ def _dated(view: View, card: Card, files: Sequence[str]) -> Dated:
     repo = judge.repo(project)
     for reason in judging.refuted(repo, card):
         raise JackedError(
-            "refuted", f"{card.id} cannot be verified: {reason}.", f"Correct it: `jacked edit {card.id}`."
+            "refuted",
+            f"{card.id} cannot be verified: {reason}.",
+            f"Correct it: `jacked edit {text.quoted(card.id)}`.",
         )
     if files:
         dated = dating.keys(project, files, cwd=view.folder if project is view.project else None)
     else:
         dated = dating.keys(project, [str(found.now) for _, found in judge.drifts(repo, card)])
         if dated.missing:
-            hint = (
-                f"Say where that code is now with `jacked verify {card.id} --files PATH`, or forget the note."
-            )
+            command = f"jacked verify {text.quoted(card.id)} --files PATH"
+            hint = f"Say where that code is now with `{command}`, or forget the note."
             raise JackedError("gone", f"{card.id} names {dated.missing[0]}, which is not there.", hint)
     if not card.value("branch"):  # checking a note on a branch does not make it the branch's
         dated.keys.pop("branch", None)

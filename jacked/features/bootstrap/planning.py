@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from jacked.base import git, resources, text
 from jacked.base.errors import JackedError
 from jacked.core.model import asking, choice
-from jacked.core.model.prices import Prices, Row
+from jacked.core.model.prices import Prices
 from jacked.core.projects import Project
 from jacked.core.vault import Vault
 from jacked.features.bootstrap import past
@@ -57,13 +57,16 @@ def plan(vault: Vault, project: Project, limit: int, use_model: bool, progress: 
         accounts = [*(s.account for s in hopeful), *(telling.account_of(m, project, trunk) for m in best)]
         each = _OVERHEAD + text.tokens(resources.text("data", "prompts", "session.md"))
         made.tokens = sum(each + text.tokens(excerpt.render(account.lines)) for account in accounts)
-        price = Prices(vault).dearest(choice.current().name)
-        made.usd = _cost(price, made.tokens, made.calls * _ANSWER) if price else None
+        made.usd = _cost(vault, made.tokens, made.calls * _ANSWER)
     return made
 
 
-def _cost(price: Row, tokens_in: int, tokens_out: int) -> float:
-    return round((tokens_in * price["input"] + tokens_out * price["output"]) / 1e6, 3)
+def _cost(vault: Vault, tokens_in: int, tokens_out: int) -> float | None:
+    try:
+        price = Prices(vault).dearest(choice.current().name)
+    except JackedError:  # `stats prices` names the fault in the person's table
+        return None
+    return round((tokens_in * price["input"] + tokens_out * price["output"]) / 1e6, 3) if price else None
 
 
 def _promise(session: Session) -> tuple[bool, int, float]:

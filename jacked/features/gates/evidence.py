@@ -35,7 +35,7 @@ def run(
     ticket = tickets.find(view, reference)
     items = [item for item in tickets.items_of(view, ticket, tickets.spec_of(view, ticket)) if item.command]
     if not items:
-        hint = f"Record a manual check with `jacked evidence add {ticket.id} --item N --result pass`."
+        hint = f"Record a manual check with `jacked evidence add {text.quoted(ticket.id)} --item N --result pass`."
         raise JackedError("no-commands", f"{ticket.id} has no acceptance command.", hint)
     for item in items:
         if not to_trust.request(view, item).is_trusted:

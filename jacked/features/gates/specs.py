@@ -120,7 +120,7 @@ def approve(view: View, reference: str) -> Spec:
             raise JackedError(
                 "gaps",
                 f"The spec has gaps: {'; '.join(spec.gaps)}.",
-                f"Fill them in, with `None` where that is so: jacked edit {spec.id}",
+                f"Fill them in, with `None` where that is so: jacked edit {text.quoted(spec.id)}",
             )
         return "frozen" if spec.state == "frozen" else "approved"
 
@@ -133,7 +133,7 @@ def freeze(view: View, reference: str) -> Spec:
             raise JackedError(
                 "not-approved",
                 f"The spec is {spec.state}, not approved.",
-                f"Run `jacked spec approve {spec.id}`.",
+                f"Run `jacked spec approve {text.quoted(spec.id)}`.",
             )
         return "frozen"
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from jacked.base import text
 from jacked.base.errors import JackedError, UsageError
 from jacked.core import layout
 from jacked.core.notes.note import Card
@@ -27,14 +28,15 @@ def create(
     """With no `covers` and no items of its `own`, it answers for the whole spec."""
     spec = specs.find(view, spec_reference)
     if spec.state != "frozen":
-        hint = f"Run `jacked spec approve {spec.id}`, then `jacked spec freeze {spec.id}`."
+        hint = f"Run `jacked spec approve {text.quoted(spec.id)}`, then `jacked spec freeze {text.quoted(spec.id)}`."
         raise JackedError(
             "not-frozen", f"Tickets come from a frozen spec, and this one is {spec.state}.", hint
         )
     for number in covers:
         if not 0 < number <= len(spec.items):
             raise UsageError(
-                f"The spec has no acceptance item {number}.", f"`jacked spec status {spec.id}` numbers them."
+                f"The spec has no acceptance item {number}.",
+                f"`jacked spec status {text.quoted(spec.id)}` numbers them.",
             )
     covers = covers or ([] if own else range(1, len(spec.items) + 1))
     keys = {

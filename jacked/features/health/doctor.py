@@ -1,6 +1,7 @@
+import re
 from types import ModuleType
 
-from jacked.base import parts, problems
+from jacked.base import clock, parts, problems
 from jacked.base.errors import JackedError
 from jacked.core.upkeep import Diagnosis
 from jacked.core.view import View
@@ -23,9 +24,13 @@ def repair(view: View) -> tuple[list[str], list[Diagnosis]]:
             except (JackedError, OSError) as error:
                 failures.append(_failure("A repair failed", error))
     now = examine(View(view.vault, view.folder))
-    return [
-        message for message in tried if all(message != diagnosis.message for diagnosis in now)
-    ], now + failures
+    left = {_timeless(diagnosis.message) for diagnosis in now}
+    return [message for message in tried if _timeless(message) not in left], now + failures
+
+
+def _timeless(message: str) -> str:
+    """The same failure at a later time is not mended."""
+    return re.sub(clock.STAMP, "", message)
 
 
 def _diagnoses_of(module: ModuleType, view: View) -> list[Diagnosis]:

@@ -3,10 +3,10 @@ from typing import Any
 
 from jacked.base import parts, paths, problems, text
 from jacked.base import state as machine_state
-from jacked.base.errors import JackedError
+from jacked.base.errors import Busy, JackedError
 from jacked.core import layout, queue, settings
 from jacked.core.upkeep import Report
-from jacked.core.vault import FORMAT, find_vault, location
+from jacked.core.vault import FORMAT, Vault, find_vault, location
 from jacked.core.view import View
 
 
@@ -31,6 +31,7 @@ def status(folder: str) -> Report:
     if cause := machine_state.fault():
         message = f"{paths.pretty(paths.state_file())} is damaged: {cause}."
         errors.append(_error("settings", message, "Run `jacked doctor --fix`."))
+    errors += _git_work(vault)
     for module in parts.named("report"):
         try:
             reports.append(module.report(view))
@@ -103,6 +104,21 @@ def _queue(jobs: list[dict[str, Any]]) -> Report:
     )
     said = ", ".join(f"{number} {state}" for state, number in states.items())
     return Report({}, [("queue", f"{said} (`jacked queue list`)" if said else "empty")])
+
+
+def _git_work(vault: Vault) -> list[dict[str, str]]:
+    """A person's merge, rebase or lock holds up every write. What else is wrong with git, `doctor` finds."""
+    from pygit2 import GitError  # slow to load, and scripts run `status --quiet`
+
+    from jacked.core.store.repo import Repo
+
+    try:
+        Repo(vault.path).require_quiet(2)
+    except Busy as error:
+        return [_error("git", error.message, error.hint)]
+    except (JackedError, GitError, OSError):
+        pass
+    return []
 
 
 def _file_problems(view: View) -> list[dict[str, str]]:

@@ -33,6 +33,7 @@ class Commit:
     subject: str
     trailers: dict[str, str]
     files: list[FileChange]
+    folder: str
 
     @property
     def verb(self) -> str:
@@ -59,15 +60,14 @@ class Commit:
         }
 
 
-def log(vault: Vault, *options: str, with_files: bool = True) -> list[Commit]:
+def log(vault: Vault, *options: str, with_files: bool = True, team: str = "") -> list[Commit]:
     """`git log` with more options, the newest first. Empty for a vault that has no commit."""
-    if not os.path.exists(f"{vault.path}/.git") or not git.answer(
-        vault.path, "rev-parse", "-q", "--verify", "HEAD"
-    ):
+    folder = vault.teams.get(team, vault.path)
+    if not os.path.exists(f"{folder}/.git") or not git.answer(folder, "rev-parse", "-q", "--verify", "HEAD"):
         return []
     shape = "--format=%x00%x00%H%x00%P%x00%aI%x00%an%x00%s%x00%(trailers:only,unfold)"
     listing = ("--name-status", "--find-renames=40%") if with_files else ()
-    output = git.output(vault.path, "log", "-z", "--date-order", shape, *listing, *options, timeout=600)
+    output = git.output(folder, "log", "-z", "--date-order", shape, *listing, *options, timeout=600)
     fields, commits, at = output.split("\0"), [], 0
     while at < len(fields):
         if not fields[at].strip():
@@ -87,15 +87,15 @@ def log(vault: Vault, *options: str, with_files: bool = True) -> list[Commit]:
             if line.startswith("Jacked-")
         )
         named = {name: value for name, _, value in pairs}
-        commits.append(
-            Commit(commit, parents.split(), date, author, subject.removeprefix("memory: "), named, files)
-        )
+        subject = subject.removeprefix("memory: ")
+        commits.append(Commit(commit, parents.split(), date, author, subject, named, files, folder))
     return commits
 
 
 def of_file(vault: Vault, path: str, limit: int = -1) -> list[Commit]:
     """The commits that changed a file, under this name or an earlier one."""
-    found = log(vault, "--follow", f"--max-count={limit}", "--", path)
+    team, inner = layout.split_team(path)
+    found = log(vault, "--follow", f"--max-count={limit}", "--", inner, team=team)
     # --follow also takes a look-alike for the origin of a new file, and would go on with that note's history.
     made = (n for n, commit in enumerate(found) if any(file.change == "copied" for file in commit.files))
     if (first := next(made, None)) is None:
@@ -137,7 +137,7 @@ def _past_paths(view: View, wanted: str) -> list[str]:
 
 def at_time(vault: Vault, said: str) -> str | None:
     """The last commit up to a time, or to the end of a day. None if the vault is younger."""
-    when, has_time = dates.moment(said, past=True)
+    when, has_time = dates.moment(said, past=True, last=True)
     until = (when if has_time else when + timedelta(days=1, seconds=-1)).astimezone()
     if until.year < 1971:
         return None
@@ -151,26 +151,25 @@ def named(vault: Vault, said: str) -> str:
         vault.path, "rev-parse", "-q", "--verify", "--end-of-options", f"{said}^{{commit}}"
     ):
         return commit
+    is_commit_id = said.isalnum() and len(said) > 6 and not said.isalpha()
     try:
-        commit = None if said.isalnum() and len(said) > 6 and not said.isalpha() else at_time(vault, said)
+        commit = None if is_commit_id else at_time(vault, said)
+        why = ", since it is not that old" if commit is None and not is_commit_id else ""
     except UsageError:
-        commit = None
+        commit, why = None, ""
     if commit is None:
-        raise JackedError(
-            "no-version",
-            f"The vault has no version {said!r}.",
-            "Give a commit from `jacked history`, or a date.",
-        )
+        hint = "Give a commit from `jacked history`, or a date."
+        raise JackedError("no-version", f"The vault has no version {said!r}{why}.", hint)
     return commit
 
 
-def diff(vault: Vault, commit: Commit) -> str:
+def diff(commit: Commit) -> str:
     """What a commit did to its files, as a unified diff. Index files are left out."""
     paths = [
         p for f in commit.files[:200] for p in (f.path, f.old_path) if p and layout.kind_of(p) != "index"
     ]
     options = ("--format=", "--no-ext-diff", "--find-renames=40%", "-m", "--first-parent")
-    return git.output(vault.path, "show", *options, commit.id, "--", *paths) if paths else ""
+    return git.output(commit.folder, "show", *options, commit.id, "--", *paths) if paths else ""
 
 
 def recent(view: View, reference: str = "", *, session: str = "", limit: int = 30) -> list[Commit]:

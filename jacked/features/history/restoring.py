@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from jacked.base import text
 from jacked.base.errors import JackedError
 from jacked.core import layout
 from jacked.core.notes import editing
@@ -25,7 +26,7 @@ def restore(view: View, reference: str, version: str = "") -> dict[str, Any]:
             moving.move(change, path[:-3], path.removeprefix("archive/")[:-3])
             path = path.removeprefix("archive/")
         else:
-            hint = f"Name a version with --to: `jacked history {path[:-3]}` lists them."
+            hint = f"Name a version with --to: `jacked history {text.quoted(path[:-3])}` lists them."
             raise JackedError("not-gone", f"{path[:-3]} is still in memory.", hint)
         changed = change.commit(
             "restore", f"restore {path[:-3]}" + (f" as of {source[:8]}" if version else "")
@@ -62,5 +63,5 @@ def _version(change: Change, path: str, commit: str) -> tuple[str, bytes]:
                 return candidate, data
     when = f"at {commit[:8]}" if commit else "in any commit"
     raise JackedError(
-        "no-version", f"{path[:-3]} did not exist {when}.", f"See `jacked history {path[:-3]}`."
+        "no-version", f"{path[:-3]} did not exist {when}.", f"See `jacked history {text.quoted(path[:-3])}`."
     )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from jacked.base import files, text
+from jacked.base import files, system, text
 from jacked.base.errors import JackedError
 from jacked.core import episodic, layout
 from jacked.core.store import spelling
@@ -48,13 +48,23 @@ def _choose(vault: Vault, session: str, commit: str) -> list[Commit]:
             if past.id[:12] not in undone:
                 undone.update(past.trailers.get("Undoes", "").split())
                 live += [] if past.is_upkeep or past.verb == "undo" else [past]
-        if found := _of_session(live, session) if session else live[:1]:
+        if found := _of_session(live, session) if session else list(map(_made_here, live[:1])):
             return [_revertible(commits.log(vault, "--max-count=1", past.id)[0]) for past in found]
     if session:
         raise JackedError(
             "no-session", f"Session {session} has no changes to undo.", "`jacked history` shows sessions."
         )
     raise JackedError("nothing-to-undo", "There is nothing to undo.", "`jacked history` shows the changes.")
+
+
+def _made_here(past: Commit) -> Commit:
+    """A sync in the background may have put another machine's change after the one that the person means."""
+    if (
+        machine := past.trailers.get("Machine", system.machine())
+    ) != system.machine() and past.verb not in _FIRM:
+        hint = f"`jacked undo {past.id[:8]}` reverts it, and `jacked history` shows the other commits."
+        raise JackedError("other-machine", f"The last change, '{past.subject}', was made on {machine}.", hint)
+    return past
 
 
 def _of_session(live: list[Commit], session: str) -> list[Commit]:
@@ -103,7 +113,8 @@ def _revert(change: Change, past: Commit, undoing: set[str]) -> list[str]:
             _put(change, path, merged)
         elif now is not None and _only_upkeep_since(change.vault, past, path, undoing):
             _put(change, path, before)
-        elif path != CONFIG and layout.kind_of(path) != "index":
+        # Beside a note, a change to the config only recorded its project, which may as well stay.
+        elif (path != CONFIG or len(paths) == 1) and layout.kind_of(path) != "index":
             kept.append(path)
     for folder in {p.rpartition("/")[0] for p in paths if layout.kind_of(p) == "episodic"}:
         _revert_entries(

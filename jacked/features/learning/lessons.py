@@ -1,5 +1,6 @@
 """The lessons of a pipeline's roles: notes of type `lesson` with a `role`."""
 
+from jacked.base import text
 from jacked.base.errors import JackedError
 from jacked.core.notes.note import Card
 from jacked.core.store import actor, writing
@@ -33,7 +34,7 @@ def again(view: View, reference: str) -> bool:
         view.catalog = change.catalog
         card = view.find(reference)
         if card.type != "lesson" or not roles(card):
-            hint = f"For a lesson, name its role: `jacked edit {card.id} --set role=ROLE`."
+            hint = f"For a lesson, name its role: `jacked edit {text.quoted(card.id)} --set role=ROLE`."
             raise JackedError("not-a-lesson", f"{card.id} is not a lesson of a role.", hint)
         is_new = proposing.strengthen(change, card, actor.current().session).outcome == "strengthened"
         if is_new and (counted := card.value("seen")).isdecimal():

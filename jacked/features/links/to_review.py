@@ -1,3 +1,4 @@
+from jacked.base import text
 from jacked.core import layout
 from jacked.core.upkeep import ReviewItem
 from jacked.core.view import View
@@ -12,7 +13,11 @@ def items(view: View) -> list[ReviewItem]:
             broken.setdefault(link.source, []).append(fault)
     return [
         ReviewItem(
-            "broken-link", card.id, card.title, "; ".join(broken[card.path][:5]), f"jacked edit {card.id}"
+            "broken-link",
+            card.id,
+            card.title,
+            "; ".join(broken[card.path][:5]),
+            f"jacked edit {text.quoted(card.id)}",
         )
         for card in view.catalog.cards_at(broken)
         if card.holds and not card.team

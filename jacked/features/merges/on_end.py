@@ -9,8 +9,11 @@ from jacked.core.moments import Moment
 def answer(moment: Moment) -> None:
     checkout = moment.view.project.checkout
     if moment.event.name == "post-merge" and checkout:
-        job = nudge(checkout)
-        queue.put("merges", f"{job['before']}-{checkout.root}", job)
+        leave(nudge(checkout))
+
+
+def leave(job: dict[str, object]) -> None:
+    queue.put("merges", f"{job['before']}-{job['folder']}", job)
 
 
 def nudge(checkout: Checkout) -> dict[str, object]:

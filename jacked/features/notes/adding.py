@@ -79,7 +79,9 @@ def add_within(change: Change, view: View, draft: Draft) -> Written:
     for old in replaced:
         writing.edit_note(change, old.id, {"superseded_by": layout.link(new_id)}, touch=False)
     if similar:
-        warnings.append(f"If only the new note holds: jacked edit {new_id} --supersedes {similar[0]}")
+        warnings.append(
+            f"If only the new note holds: jacked edit {text.quoted(new_id)} --supersedes {text.quoted(similar[0])}"
+        )
     return Written(new_id, notices + warnings, similar)
 
 

@@ -51,7 +51,9 @@ def edit_within(change: Change, view: View, note_id: str, edits: Edits) -> Writt
     """The same as part of a larger change, which the caller commits."""
     note = writing.read_note(change, note_id)
     if edits.body is not None and not edits.body.strip() and note.type != "hot":
-        raise UsageError("A note needs a body.", f"To drop the note, run `jacked forget {note.id}`.")
+        raise UsageError(
+            "A note needs a body.", f"To drop the note, run `jacked forget {text.quoted(note.id)}`."
+        )
     flags = {"title": edits.title, "tags": edits.tags}
     keys = note_keys.stored({**(edits.keys or {}), **{k: v for k, v in flags.items() if v is not None}})
     note_keys.require_order(*(keys.get(key, note.day(key)) for key in ("valid_from", "valid_to")))

@@ -1,5 +1,6 @@
 """Taking a note out of memory. History keeps its text, and a tombstone keeps it from being learned again."""
 
+from jacked.base import text
 from jacked.base.errors import JackedError
 from jacked.core import layout
 from jacked.core.notes.note import Card
@@ -27,7 +28,9 @@ def forget_within(change: Change, card: Card, *, reason: str = "", force: bool =
     """The same as part of a larger change, which the caller commits."""
     if card.type == "hot":
         raise JackedError(
-            "not-a-note", "hot.md cannot be forgotten.", f"Write over it: `jacked edit {card.id}`."
+            "not-a-note",
+            "hot.md cannot be forgotten.",
+            f"Write over it: `jacked edit {text.quoted(card.id)}`.",
         )
     if not force:
         require_unprotected(card)

@@ -20,8 +20,8 @@ def check(
         raise JackedError(
             "duplicate",
             f"A note already says this: {_shown(near.same)}",
-            f"Replace it with --supersedes {near.same.id}, change it with `jacked edit {near.same.id}`,"
-            " or keep both with --allow-duplicate.",
+            f"Replace it with --supersedes {text.quoted(near.same.id)},"
+            f" change it with `jacked edit {text.quoted(near.same.id)}`, or keep both with --allow-duplicate.",
         )
     notices = (
         [_retired(change, near.retired)]

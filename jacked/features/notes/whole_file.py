@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Callable
 
-from jacked.base import clock, files, paths
+from jacked.base import clock, files, paths, text
 from jacked.base.errors import JackedError
 from jacked.core.notes.note import parse
 from jacked.core.store.change import Change
@@ -25,7 +25,9 @@ def replace(view: View, reference: str, data: bytes, *, version: str = "") -> Wr
             return Written(card.id, changed=False)
         if not data.strip():
             raise JackedError(
-                "empty", "The file is empty.", f"To drop the note, run `jacked forget {card.id}`."
+                "empty",
+                "The file is empty.",
+                f"To drop the note, run `jacked forget {text.quoted(card.id)}`.",
             )
         if new.problem and not old.problem:
             message = f"The frontmatter is broken at line {new.problem_line}: {new.problem}."

@@ -71,7 +71,7 @@ def add(view: View, name: str, command: str, *, is_global: bool = False) -> Card
         raise UsageError("A probe needs a command.", 'Try: jacked probe add "Open PRs" "gh pr list"')
     for card in here(view):
         if card.title.lower() == text.one_line(name).lower():
-            hint = f"Change it with `jacked edit {card.id} --set command=…`."
+            hint = f"Change it with `jacked edit {text.quoted(card.id)} --set command=…`."
             raise JackedError("duplicate", f"There is already a probe called {card.title!r}.", hint)
     return PROBE.add(view, name, "", {"command": command}, area="global" * is_global)
 

@@ -31,7 +31,9 @@ def add(view: View, name: str, body: str, keys: dict[str, Any]) -> Card:
     for card in LEAD.listed(view):
         if card.title.lower() == text.one_line(name).lower():
             raise JackedError(
-                "duplicate", f"{card.title} is already a lead.", f"Use `jacked lead update {card.id}`."
+                "duplicate",
+                f"{card.title} is already a lead.",
+                f"Use `jacked lead update {text.quoted(card.id)}`.",
             )
     return LEAD.add(view, name, body, keys)
 

@@ -155,7 +155,7 @@ def done(view: View, reference: str, remark: str = "") -> Card:
 
     def finished(card: Card) -> dict[str, Any]:
         if card.value("spec_hash"):
-            hint = f"Run `jacked gate check {card.id}`, or drop it."
+            hint = f"Run `jacked gate check {text.quoted(card.id)}`, or drop it."
             raise JackedError(
                 "needs-gate", f"{card.id} is a ticket, which is done when its gate passes.", hint
             )

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from jacked.base import clock
+from jacked.base import clock, text
 from jacked.base.errors import JackedError, UsageError
 from jacked.core import layout
 from jacked.core.notes import prose
@@ -22,7 +22,9 @@ def accept(view: View, reference: str) -> Written:
         view.catalog = change.catalog
         note = writing.read_note(change, view.find(reference).id)
         if note.status not in ("current", "candidate"):
-            raise JackedError("not-current", f"{note.id} is {note.status}.", f"See `jacked show {note.id}`.")
+            raise JackedError(
+                "not-current", f"{note.id} is {note.status}.", f"See `jacked show {text.quoted(note.id)}`."
+            )
         # Accepting a candidate is no answer to the other things that `review` may say of it.
         keys: dict[str, Any] = {} if note.status == "candidate" else {"reviewed": clock.today()}
         if objections := note.values("objections"):

@@ -4,7 +4,7 @@ import re
 import time
 from bisect import insort
 
-from jacked.base import clock
+from jacked.base import clock, text
 from jacked.core import usage
 from jacked.core.notes.note import Card
 from jacked.core.upkeep import ReviewItem
@@ -37,7 +37,7 @@ def items(view: View) -> list[ReviewItem]:
 def _pins(pins: list[Card]) -> list[ReviewItem]:
     why = f"{len(pins)} notes are pinned, and over {MOST_PINS} crowd the rest out of the brief"
     return [
-        ReviewItem("too-many-pins", card.id, card.title, why, f"jacked edit {card.id} --unpin")
+        ReviewItem("too-many-pins", card.id, card.title, why, f"jacked edit {text.quoted(card.id)} --unpin")
         for card in pins[MOST_PINS:]
     ]
 
@@ -49,11 +49,17 @@ def _is_idle(card: Card) -> bool:
 
 def _idle(card: Card) -> ReviewItem:
     why = f"untouched since {standing.last_seen(card)}, and never recalled or read on this machine"
-    return ReviewItem("never-recalled", card.id, card.title, why, f"jacked review accept {card.id}")
+    return ReviewItem(
+        "never-recalled", card.id, card.title, why, f"jacked review accept {text.quoted(card.id)}"
+    )
 
 
 def _unbound(card: Card) -> list[ReviewItem]:
     if card.type in ("rule", "preference") or not (_ORDER.search(card.title) or _ORDER.search(card.gist)):
         return []
     why = f"it is worded as a rule, but only the type `rule` binds, and this is a {card.type}"
-    return [ReviewItem("unbound-rule", card.id, card.title, why, f"jacked edit {card.id} --type rule")]
+    return [
+        ReviewItem(
+            "unbound-rule", card.id, card.title, why, f"jacked edit {text.quoted(card.id)} --type rule"
+        )
+    ]

@@ -1,3 +1,4 @@
+from jacked.base import text
 from jacked.core.upkeep import ReviewItem
 from jacked.core.view import View
 from jacked.features.rules import guards, scores
@@ -12,7 +13,7 @@ def items(view: View) -> list[ReviewItem]:
             guard.card.id,
             guard.card.title,
             f"its guard fired {score['fired']} times and was overridden {score['overridden']} times",
-            f"jacked edit {guard.card.id}",
+            f"jacked edit {text.quoted(guard.card.id)}",
         )
         for guard in found
         if scores.only_annoys(score := totals[guard.card.id])

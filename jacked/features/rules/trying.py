@@ -29,7 +29,7 @@ def chosen(view: View, reference: str = "", draft: dict[str, str] | None = None)
         return guards.in_scope(view)
     card = view.find(reference)
     if not any(map(card.value, guards.CONDITIONS)):
-        hint = f"Give it one: jacked edit {card.id} --set guard_match=PATTERN"
+        hint = f"Give it one: jacked edit {text.quoted(card.id)} --set guard_match=PATTERN"
         raise JackedError("no-guard", f"{card.id} has no guard.", hint)
     return [Guard(card)]
 

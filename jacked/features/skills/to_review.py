@@ -1,3 +1,4 @@
+from jacked.base import text
 from jacked.core.upkeep import ReviewItem
 from jacked.core.view import View
 from jacked.features.skills import graduating, shelf
@@ -8,12 +9,18 @@ def items(view: View) -> list[ReviewItem]:
     return [
         *(
             ReviewItem(
-                "graduation", c.id, c.title, f"{why}: it could be a skill", f"jacked rule graduate {c.id}"
+                "graduation",
+                c.id,
+                c.title,
+                f"{why}: it could be a skill",
+                f"jacked rule graduate {text.quoted(c.id)}",
             )
             for c, why in graduating.ripe(view)
         ),
         *(
-            ReviewItem("candidate", c.id, c.title, "a drafted skill", f"jacked review accept {c.id}")
+            ReviewItem(
+                "candidate", c.id, c.title, "a drafted skill", f"jacked review accept {text.quoted(c.id)}"
+            )
             for c in drafts
         ),
     ]

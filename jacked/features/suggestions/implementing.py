@@ -40,7 +40,7 @@ def plan(view: View, reference: str, *, pull_request: bool) -> Plan:
     """Everything that can be refused before the agent costs anything."""
     card, root = SUGGESTION.find(view, reference), view.project.root
     if not SUGGESTION.is_open(card):
-        hint = f"To do it anyway: `jacked edit {card.id} --set state=open`."
+        hint = f"To do it anyway: `jacked edit {text.quoted(card.id)} --set state=open`."
         raise JackedError("closed", f"That suggestion is already {SUGGESTION.state(card)}.", hint)
     repos = card.values("repos")
     if not view.project.checkout or root == view.vault.path or (repos and view.project.identity not in repos):

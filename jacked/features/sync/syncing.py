@@ -86,7 +86,8 @@ def _exchange(vault: Vault, remote: Remote, outcome: Outcome, asked: bool, may_p
         if not may_push or head is None:
             return
         if leak:
-            hint = f"Take it out with `jacked forget {leak[:-3]} --purge`, or send it all the same with `jacked sync`."
+            purge = f"jacked forget {text.quoted(leak[:-3])} --purge"
+            hint = f"Take it out with `{purge}`, or send it all the same with `jacked sync`."
             raise JackedError(
                 "secret", f"A commit made with git has a secret in {leak}, so nothing is sent.", hint
             )
@@ -116,7 +117,7 @@ def _take_in(change: Change, remote: Remote, theirs: str, outcome: Outcome, aske
     elif str(base) == str(repo.head):
         arrivals.advance(change, theirs)
     elif DIVERGED.text(change.vault) == "stop":
-        hint = "Merge them with git, or let jacked: `jacked config set sync.diverged merge`."
+        hint = "Merge them with git, or run `jacked config set sync.diverged merge` and `jacked sync`."
         raise JackedError("diverged", "This machine and the remote both have new commits.", hint)
     else:
         has_old_titles = index_page.titles_to_copy(change.vault, change.catalog)

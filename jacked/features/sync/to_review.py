@@ -1,3 +1,4 @@
+from jacked.base import text
 from jacked.core.upkeep import ReviewItem
 from jacked.core.view import View
 from jacked.features.sync import conflicts
@@ -10,7 +11,7 @@ def items(view: View) -> list[ReviewItem]:
             note.id,
             note.title,
             f"Two machines changed the same lines. The other version is {copy.id}.",
-            f"jacked review resolve {note.id} {copy.id}",
+            f"jacked review resolve {text.quoted(note.id)} {text.quoted(copy.id)}",
             (copy.id,),
         )
         for note, copy in conflicts.open_pairs(view.catalog)

@@ -14,5 +14,10 @@ def diagnoses(view: View) -> list[Diagnosis]:
             )
         elif not os.path.isdir(f"{team.folder}/.git"):
             message = f"The clone of team {team.name} is missing."
-            found.append(Diagnosis("problem", message, "Run `jacked sync`.", membership.update_all))
+            found.append(Diagnosis("problem", message, "Run `jacked sync`.", _clone_again))
     return found
+
+
+def _clone_again() -> None:
+    for error in membership.update_all().values():
+        raise error

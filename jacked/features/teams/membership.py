@@ -161,7 +161,16 @@ def _clone(team: Team) -> None:
 
 def _require_no_own_work(team: Team, hint: str) -> None:
     if remotes.of(team.folder):
-        own = git.answer(team.folder, "rev-list", "HEAD", "--not", "--remotes", f"--glob={_TAKEN}*")
+        own = git.answer(
+            team.folder,
+            "rev-list",
+            "HEAD",
+            "--branches",
+            "--glob=refs/stash*",
+            "--not",
+            "--remotes",
+            f"--glob={_TAKEN}*",
+        )
         if own or git.answer(team.folder, "status", "--porcelain"):
             message = f"The clone at {paths.pretty(team.folder)} has changes that the team does not."
             raise JackedError("team-edited", message, hint)

@@ -1,5 +1,6 @@
 """One note taking the place of another. Both stay, and each links to the other."""
 
+from jacked.base import text
 from jacked.base.errors import JackedError
 from jacked.core import layout
 from jacked.core.catalog.queries import Catalog
@@ -36,7 +37,7 @@ def require_unreplaced(catalog: Catalog, card: Card) -> None:
     """A verdict on a superseded note would show nowhere, and is nearly always meant for its replacement."""
     if card.status == "superseded":
         latest = replacement(catalog, card)
-        way_back = f"To bring it back: jacked edit {card.id} --set superseded_by="
+        way_back = f"To bring it back: jacked edit {text.quoted(card.id)} --set superseded_by="
         hint = f"The current note is {latest.id}." if latest else way_back
         raise JackedError("not-current", f"{card.id} is superseded.", hint)
 
@@ -45,19 +46,21 @@ def require_allowed(catalog: Catalog, old: Card, new: Card | None = None) -> Non
     """Refuse what would leave two answers, or none. `new` is None for a note that is not written yet."""
     if old.type == "hot":
         raise JackedError(
-            "not-a-note", "hot.md cannot be superseded.", f"Write over it: `jacked edit {old.id}`."
+            "not-a-note",
+            "hot.md cannot be superseded.",
+            f"Write over it: `jacked edit {text.quoted(old.id)}`.",
         )
     if new and old.id in (new.id, *(card.id for card in chain(catalog, new))):
         raise JackedError(
             "cycle",
             f"{new.id} cannot supersede {old.id}: that would make a cycle.",
-            f"To go back to the older wording, add it as a new note with --supersedes {old.id}.",
+            f"To go back to the older wording, add it as a new note with --supersedes {text.quoted(old.id)}.",
         )
     latest = replacement(catalog, old)
     if latest and not (new and chain(catalog, old)[0].id == new.id):
         raise JackedError(
             "already-superseded",
             f"{old.id} is already superseded; the current note is {latest.id} ({latest.title}).",
-            f"Replace that one with --supersedes {latest.id}, change it with `jacked edit {latest.id}`,"
-            " or leave out --supersedes to keep both.",
+            f"Replace that one with --supersedes {text.quoted(latest.id)},"
+            f" change it with `jacked edit {text.quoted(latest.id)}`, or leave out --supersedes to keep both.",
         )

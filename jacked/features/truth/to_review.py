@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Iterator
-from itertools import islice
 
-from jacked.base import clock, git
+from jacked.base import clock, git, text
 from jacked.core import layout
 from jacked.core.notes.note import Card
 from jacked.core.upkeep import ReviewItem
@@ -24,13 +23,23 @@ def own_notes(view: View) -> Iterator[Card]:
 def items(view: View) -> list[ReviewItem]:
     found, titles = list[ReviewItem](), pairs.Titles()
     for card in own_notes(view):
-        accept = f"jacked review accept {card.id}"
+        accept = f"jacked review accept {text.quoted(card.id)}"
         found += [ReviewItem(kind, card.id, card.title, why, accept) for kind, why in _reasons(view, card)]
         if card.holds and card.type != "progress":
             titles.add(card)
-    twins = list(islice(pairs.find(view, titles), MOST_PAIRS))
+    twins = list(_first_of_each_kind(pairs.find(view, titles)))
     order = _order_of_arrival(view) if twins else {}
     return found + [_pair(card, other, is_same, order) for card, other, is_same in twins]
+
+
+def _first_of_each_kind(twins: Iterator[tuple[Card, Card, bool]]) -> Iterator[tuple[Card, Card, bool]]:
+    room = {True: MOST_PAIRS, False: MOST_PAIRS}
+    for card, other, is_same in twins:
+        if room[is_same] and not standing.is_snoozed(card):
+            room[is_same] -= 1
+            yield card, other, is_same
+        if not room[False]:  # duplicates can wait while there are so many conflicts
+            return
 
 
 def _pair(card: Card, other: Card, is_same: bool, order: dict[str, int]) -> ReviewItem:
@@ -45,7 +54,7 @@ def _pair(card: Card, other: Card, is_same: bool, order: dict[str, int]) -> Revi
     kind, says = (
         ("duplicate", "says the same as") if is_same else ("conflict", "seems to answer the same question as")
     )
-    next_step = f"jacked review resolve {keep.id} {drop.id}"
+    next_step = f"jacked review resolve {text.quoted(keep.id)} {text.quoted(drop.id)}"
     return ReviewItem(kind, newer.id, newer.title, f'it {says} "{older.title}"', next_step, (older.id,))
 
 

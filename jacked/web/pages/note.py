@@ -38,9 +38,7 @@ def show(visit: Visit) -> Response:
         keys={key: value for key, value in note["meta"].items() if key not in _SHOWN_ELSEWHERE and value},
         verdict=verdicts.of(view, [card]).get(card.id) if card else None,
         links=graph.related(view, card.id) if card else {"related": [], "unresolved": []},
-        changes=[
-            (commit.described(), diffs.of(commits.diff(view.vault, commit))) for commit in found[:limit]
-        ],
+        changes=[(commit.described(), diffs.of(commits.diff(commit))) for commit in found[:limit]],
         code_changes=_code_changes(view, card) if card and note["stale"] else [],
         gated=gated.about(visit, card),
         hashes=_HASHES,
