@@ -40,6 +40,8 @@ WHOLE_VAULT = (
     "doctor",
     "graph children",
     "backup",
+    "backup --restore",
+    "search generator --as-of today",
     "export",
 )
 FTS5 = "import sqlite3,sys; print(sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchall())"

@@ -189,6 +189,28 @@ def test_as_of_searches_the_vault_as_it_stood_and_by_that_days_dates(machine):
     assert found(machine, "holds", "--as-of", "2026-01-01") == []
 
 
+def test_as_of_lays_what_has_changed_over_todays_index(machine):
+    kept = [put(machine, f"kept-{n}", f"Ledger {n}", "Holds are listed here.") for n in range(9)]
+    edited, deleted, unsaved = (put(machine, name, name, "Holds are Redis keys.") for name in "abc")
+    machine.env["GIT_COMMITTER_DATE"] = machine.env["GIT_AUTHOR_DATE"] = "2026-02-01T12:00:00"
+    machine.vault.git("add", "-A")
+    machine.vault.git("commit", "-q", "--amend", "--reset-author", "--no-edit")
+    del machine.env["GIT_COMMITTER_DATE"], machine.env["GIT_AUTHOR_DATE"]
+    machine.run("edit", edited, "--body", "Holds are Postgres rows.")
+    machine.run("forget", deleted)
+    machine.add("Postgres holds", "A newer note.")
+    machine.run("reindex")
+    put(machine, "c", "c", "Holds are in Postgres too.")
+    put(machine, "d", "d", "Redis holds, not committed.")
+
+    def then(word):
+        return sorted(found(machine, word, "--as-of", "2026-03-01", "--limit", "20"))
+
+    assert (then("redis"), then("postgres")) == ([edited, deleted, unsaved], [])
+    assert then("holds") == [edited, deleted, unsaved, *kept]
+    assert len(found(machine, "postgres")) == 3 and not list(machine.home.glob(".jacked/cache/*/as-of-*"))
+
+
 def test_a_hit_says_when_its_code_has_moved_on_or_someone_objects(machine, shop):
     shop.commit("Add the ledger", {"ledger.txt": "one\n"})
     note = machine.add("Invoice numbers", TEXT, "--files", "ledger.txt")

@@ -53,6 +53,8 @@ def main(query: tuple[str, ...], group: str, everything: bool, as_of: str, **wan
     if as_of:
         from jacked.features.history.past import view_as_of
 
+        with screen.progress("Indexing") as progress:
+            finding.current_reader(view, progress)
         with view_as_of(view, as_of) as past:
             return _answer(past, " ".join(query), as_of=as_of, **wanted)
     notices = []

@@ -53,6 +53,16 @@ def update(vault: Vault, catalog: Catalog, changed: Iterable[str]) -> None:
         catalog.db = _open(vault)
 
 
+def copy(catalog: Catalog, vault: Vault, different: list[str]) -> Catalog:
+    """A catalog for a vault that is like another's, but for some files."""
+    files.make_folder(vault.cache())
+    db = sqlite3.connect(vault.cache(tables.FILE_NAME), isolation_level=None, check_same_thread=False)
+    db.execute("PRAGMA synchronous = OFF")
+    catalog.db.backup(db)
+    _take_in(db, vault, different, None)
+    return Catalog(db, lambda: db)
+
+
 def _open(vault: Vault, progress: Progress | None = None, anew: bool = False) -> sqlite3.Connection:
     for discarding in (anew, True):
         try:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jacked.base import clock, files, git, paths, state
 from jacked.base.errors import JackedError
+from jacked.core import layout
 from jacked.core import vault as vaults
 from jacked.core.catalog import refresh
 from jacked.core.vault import Vault
@@ -47,9 +48,19 @@ def best_backup(vault: Vault | None) -> str:
 def into(vault: Vault, bundle: str, *, apply: bool) -> pipeline.Outcome:
     """One new commit that puts each of the backup's files back as it was. Notes and entries made since then stay."""
     with bundles.unpacked(bundle) as folder:
+        _drop_unchanged_notes(vault, folder)
         batch = reading.read(vault, folder, vault.path, kind="vault")
         batch.shown_as = bundle
         return pipeline.run(vault, [batch], verb="restore", dry_run=not apply, overwrite=True)
+
+
+def _drop_unchanged_notes(vault: Vault, folder: str) -> None:
+    """The import holds in memory all that it reads, and most of a backup is what the vault still has."""
+    for path in git.output(folder, "ls-files", "-z").split("\0"):
+        is_note = layout.is_safe(path) and layout.kind_of(path) == "note" and not vault.is_too_large(path)
+        file = f"{folder}/{path}"
+        if is_note and files.is_file(file) and vault.read(path) == files.read_bytes(file):
+            os.remove(file)
 
 
 def rebuild(bundle: str, *, apply: bool) -> Rebuilt:

@@ -52,8 +52,8 @@ def search(
     """The best hits for a plain question. With `typing`, the last word may be unfinished."""
     _check(text)
     filters = filters or Filters()
-    indexed = not filters.is_past  # a passing copy of the vault is not worth an index
-    reader = _reader(view, progress) if indexed else Reader(view)
+    indexed = not filters.is_past  # the past is laid over a borrowed index
+    reader = current_reader(view, progress) if indexed else Reader(view)
     corpus = reader.corpus(_UNINDEXED_BYTES if indexed else inf)
     query = Query(text, corpus, typing=typing)
     gatherer = Gatherer(view, query, filters)
@@ -92,7 +92,8 @@ def _check(text: str) -> None:
         raise JackedError("too-long", message, "Search for its most telling words.")
 
 
-def _reader(view: View, progress: Callable[[int, int], None] | None) -> Reader:
+def current_reader(view: View, progress: Callable[[int, int], None] | None) -> Reader:
+    """The index, brought up to date first if much has changed."""
     reader = Reader(view, _OVERLAY_FILES)
     if not (reader.is_missing or reader.is_incomplete or reader.waiting_bytes() > _OVERLAY_BYTES):
         return reader
