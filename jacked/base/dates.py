@@ -26,11 +26,13 @@ def moment(
     """The local time that `said` means, and whether it named a time of day (if not, it is midnight).
 
     `past` decides which way an open phrase points: "monday", "3d", "2 weeks". In the past, a period such as
-    "2025" or "this month" stands for its first day, or with `last` for its last.
+    "2025" or "this month" stands for its first day, or with `last` for its last so far.
     """
     said, now = said.strip(), now or datetime.now()
     if past and (period := _period(" ".join(said.lower().split()), now)):
-        return period[last], False
+        if period[0] > now:
+            raise UsageError(f"{said!r} has not begun yet.", "Give a date in the past.")
+        return min(period[last], datetime.combine(now.date(), time())), False
     has_hour = ":" in said or re.search(r"(?i)(\d ?[ap]m|noon|midnight)\b", said)
     try:
         exact = datetime.fromisoformat(said if has_hour else clock.day(said) or said)

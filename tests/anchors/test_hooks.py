@@ -120,3 +120,13 @@ def test_a_file_tells_what_the_briefs_one_line_left_out(machine, shop):
     assert "Stripe" not in machine.hook("session-start", source="startup").context
     assert "Stripe keeps it a day" in read(machine, shop / "src/pay.py")
     assert read(machine, shop / "src/db/orders.sql") == ""
+
+
+def test_the_same_path_in_another_repo_of_the_group_is_another_file(machine, shop):
+    web = machine.repo("shop-web")
+    for number in range(4):
+        add_note(f"Rule {number}", "README.md")
+    note = machine.add("Generated", "Never edit it by hand.", "--files", "README.md", cwd=web.path)
+    assert "1 more" in read(machine, shop / "README.md")
+    told = read(machine, web / "README.md")
+    assert note in told and f"README.md in {web}:" in told

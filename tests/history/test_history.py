@@ -104,3 +104,9 @@ def test_undoing_a_setting_that_was_changed_again_is_refused(machine, shop):
     commit = machine.vault.git("rev-parse", "HEAD")
     machine.run("config", "set", "team.merge", "team-only", "--shared")
     assert machine.refusal("undo", commit)["code"] == "changed-since"
+
+
+@pytest.mark.parametrize("typed", ["4821", "2025", "today"])
+def test_a_mistyped_commit_is_not_taken_for_a_date(machine, shop, typed):
+    machine.add("Use cents")
+    assert machine.refusal("undo", typed)["code"] == "no-version"

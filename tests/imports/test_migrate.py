@@ -276,3 +276,12 @@ def test_a_buffer_entry_whose_day_was_guessed_wrong_is_known_once_it_has_a_day(m
 
     shop.write(".remember/today-2026-07-02.md", entry)
     assert machine.json("migrate")["entries"]["new"] == 1
+
+
+def test_a_buffer_entry_does_not_stand_for_its_like_on_an_earlier_day(machine, shop):
+    shop.write(".remember/now.md", entry := "## 00:00 | main\nThe nightly check is green.\n")
+    machine.run("migrate")
+    (today,) = (machine.vault / EPISODIC).glob("today-*")
+    (shop / ".remember/now.md").rename(shop / ".remember" / today.name)
+    shop.write(".remember/today-2020-07-01.md", entry)
+    assert machine.json("migrate")["entries"]["new"] == 1

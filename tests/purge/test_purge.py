@@ -238,7 +238,7 @@ def test_old_history_that_a_person_pushes_back_is_refused_everywhere(machine, ne
     laptop.vault.git("pull", "-q", "--no-rebase", "-Xours", "--no-edit")
     laptop.vault.git("push", "-q")
 
-    assert "merged purged history back" in idle.json("sync", code=1)["cause"]
+    assert all("merged purged history back" in one.json("sync", code=1)["cause"] for one in (idle, laptop))
     assert done["push"] in desk.json("sync", code=1)["hint"]
 
     force_push(desk, done)
@@ -270,3 +270,59 @@ def test_an_annotated_tag_keeps_its_message_without_the_secret(machine, shop):
 
     assert "Before the move" in machine.vault.git("cat-file", "tag", "spring")
     assert places(machine, PASSWORD) == [] and machine.vault.git("fsck", "--strict") == ""
+
+
+@pytest.fixture
+def leaked(machine, new_machine, remote):
+    """Two machines that both have the secret, and a function that purges it on the first."""
+    desk, laptop = clones.join(machine, remote), clones.join(new_machine("laptop"), remote)
+    note = desk.add("Staging login", BODY)
+    settle(desk, laptop)
+    return desk, laptop, lambda: force_push(desk, desk.json("forget", note, "--purge", "--apply"))
+
+
+def test_an_unsynced_version_that_quoted_the_password_does_not_carry_it_over(leaked):
+    desk, laptop, purge = leaked
+    laptop.run("edit", laptop.add("Deploys", f"Log in with {PASSWORD}."), "--body", "Log in as usual.")
+    purge()
+    settle(laptop, desk)
+    assert places(desk, PASSWORD) == places(laptop, PASSWORD) == []
+
+
+@pytest.mark.parametrize("steps", [["pull --rebase -Xtheirs"], ["fetch", "rebase -Xtheirs origin/main"]])
+@pytest.mark.parametrize("titles", [[], ["Mine"]])
+def test_a_rebase_onto_the_new_history_is_cleaned_up_after(leaked, steps, titles):
+    desk, laptop, purge = leaked
+    for title in titles:
+        laptop.add(title, "Written before the rebase.")
+    purge()
+    for step in steps:
+        laptop.vault.git(*step.split())
+
+    settle(laptop, desk)
+
+    assert places(desk, PASSWORD) == places(laptop, PASSWORD) == []
+    assert [one["title"] for one in desk.json("list")["notes"]] == titles
+    assert laptop.run("sync").out == "Already in sync.\n"
+
+
+def test_another_machines_tags_and_undos_go_over_to_the_new_commits(leaked, remote):
+    desk, laptop, purge = leaked
+    laptop.add("A slip", "Not meant.")
+    old = laptop.vault.git("rev-parse", "HEAD")
+    settle(laptop, desk)
+    laptop.vault.git("tag", "-a", "synced", "-m", "Synced")
+    laptop.run("undo")
+    laptop.vault.git("branch", "unsynced")
+    purge()
+
+    settle(laptop, desk)
+
+    assert places(laptop, PASSWORD) == [] and old[:12] not in remote.git("log", "main")
+    assert "a-slip" in laptop.vault.git("log", "-1", "synced")
+
+
+def test_a_purge_names_the_tags_that_the_remote_may_have(leaked):
+    desk, _, _ = leaked
+    desk.vault.git("tag", "spring")
+    assert "pushed refs/tags/spring" in desk.run("forget", "staging-login", "--purge").out

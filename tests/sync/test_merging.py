@@ -279,3 +279,27 @@ def test_a_heading_that_one_side_corrected_outlasts_the_others_edit_of_the_entry
     settle(desk, laptop)
 
     assert "| locks" in desk.vault.read(path) and "And the job." in desk.vault.read(path)
+
+
+def test_a_link_follows_a_renamed_note_past_another_that_took_its_new_name(pair):
+    desk, laptop = pair
+    old = shared_note(pair)[:-3]
+    laptop.run("edit", old, "--rename", "locks")
+    desk.add("Locks", "The door has a keypad.")
+    desk.vault.write("global/Why.md", f"[[{old}]]")
+
+    settle(desk, laptop)
+
+    assert desk.json("show", desk.vault.read("global/Why.md"))["title"] == "Stock holds"
+
+
+def test_a_link_to_a_deleted_note_is_not_given_to_a_look_alike(pair):
+    desk, laptop = pair
+    old = shared_note(pair)[:-3]
+    (laptop.vault / f"{old}.md").unlink()
+    laptop.add("Cart holds", BODY.replace("Stock", "A cart"))
+    desk.vault.write("global/Why.md", f"[[{old}]]")
+
+    settle(desk, laptop)
+
+    assert desk.vault.read("global/Why.md") == f"[[{old}]]"

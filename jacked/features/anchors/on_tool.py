@@ -31,10 +31,10 @@ def answer(moment: Moment) -> Answer | None:
     answers: list[Answer] = []
     for file in (one for one in given[:_FILES] if isinstance(one, str) and text.is_name(one)):
         where, path, found = _notes_on(view, os.path.join(view.folder, file))
-        if found and f"file:{path}" not in moment.told and _is_on(view):
+        if found and _key(where, path) not in moment.told and _is_on(view):
             just_now = {key for one in answers for key in one.ids}
             news = [pair for pair in found if pair[0].id not in just_now and _is_news(moment, pair[0])]
-            answers += filter(None, [_tell(where, path, news)])
+            answers += filter(None, [_tell(where, path, news, view)])
         if len(answers) == _AT_ONCE:
             break
     lines = [line for one in answers for line in one.lines]
@@ -81,7 +81,11 @@ def _is_on(view: View) -> bool:
     return settings.ON_A_FILE.is_on(view.vault)
 
 
-def _tell(view: View, path: str, found: list[tuple[Card, Anchor]]) -> Answer | None:
+def _key(view: View, path: str) -> str:
+    return f"file:{view.project.identity}/{path}"
+
+
+def _tell(view: View, path: str, found: list[tuple[Card, Anchor]], session: View) -> Answer | None:
     if not found:
         return None
     from jacked.core import remarks, usage
@@ -89,7 +93,8 @@ def _tell(view: View, path: str, found: list[tuple[Card, Anchor]]) -> Answer | N
     symbols = {card.id: anchor.symbol for card, anchor in found}
     cards = [card for card in view.fresh([card for card, _ in found[:_AT_ONCE]]) if card.holds]
     said, rest = remarks.about(view, cards), len(found[_AT_ONCE:])
-    lines = [f"Notes about {path}:"]
+    place = "" if view.project.identity == session.project.identity else f" in {view.project.root}"
+    lines = [f"Notes about {path}{place}:"]
     for card in cards:
         body = _body(view, card)
         where = f"{card.id}; on {symbols[card.id]}" if symbols[card.id] else card.id
@@ -97,5 +102,7 @@ def _tell(view: View, path: str, found: list[tuple[Card, Anchor]]) -> Answer | N
     ids = [card.id for card in cards]
     usage.record(usage.RECALLED, ids)
     if rest:  # they are pointed to, and must not trickle in over the next edits
-        return Answer([*lines, f"{rest} more: `jacked why {path}`"], [*ids, f"file:{path}"])
+        return Answer(
+            [*lines, f"{rest} more: `jacked why {text.quoted(path)}`{place}"], [*ids, _key(view, path)]
+        )
     return Answer(lines, ids) if cards else None

@@ -145,20 +145,20 @@ def at_time(vault: Vault, said: str) -> str | None:
     return next((commit.id for commit in log(vault, "--max-count=1", before, with_files=False)), None)
 
 
-def named(vault: Vault, said: str) -> str:
+def named(vault: Vault, said: str, or_date: bool = True) -> str:
     """The commit that a revision or a date means."""
     if commit := git.answer(
         vault.path, "rev-parse", "-q", "--verify", "--end-of-options", f"{said}^{{commit}}"
     ):
         return commit
-    is_commit_id = said.isalnum() and len(said) > 6 and not said.isalpha()
+    is_commit_id = not or_date or (said.isalnum() and len(said) > 6 and not said.isalpha())
     try:
         commit = None if is_commit_id else at_time(vault, said)
         why = ", since it is not that old" if commit is None and not is_commit_id else ""
     except UsageError:
         commit, why = None, ""
     if commit is None:
-        hint = "Give a commit from `jacked history`, or a date."
+        hint = f"Give a commit from `jacked history`{', or a date' if or_date else ''}."
         raise JackedError("no-version", f"The vault has no version {said!r}{why}.", hint)
     return commit
 

@@ -40,7 +40,9 @@ def undo(vault: Vault, *, session: str = "", commit: str = "", dry_run: bool = F
 
 def _choose(vault: Vault, session: str, commit: str) -> list[Commit]:
     if commit:
-        return [_revertible(commits.log(vault, "--max-count=1", commits.named(vault, commit))[0])]
+        return [
+            _revertible(commits.log(vault, "--max-count=1", commits.named(vault, commit, or_date=False))[0])
+        ]
     for depth in (-1,) if session else (50, -1):
         undone: set[str] = set()
         live = []
@@ -85,7 +87,9 @@ def _of_session(live: list[Commit], session: str) -> list[Commit]:
 def _revertible(past: Commit) -> Commit:
     if past.verb in _FIRM or len(past.parents) != 1:
         raise JackedError(
-            "nothing-to-undo", f"'{past.subject}' cannot be undone.", "`jacked history` shows the changes."
+            "nothing-to-undo",
+            f"'{past.subject}' cannot be undone.",
+            "`jacked history` shows the others, and `jacked undo COMMIT` reverts one.",
         )
     return past
 

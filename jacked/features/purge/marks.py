@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from jacked.base import git
 
 WAS = "Jacked-Was"
+_LATEST = 500
 
 
 class Commit(NamedTuple):
@@ -41,10 +42,17 @@ def unmarked(message: str) -> str:
     return re.sub(rf"(?m)^{WAS}: \w+\n?", "", message)
 
 
-def history(folder: str, tip: str) -> dict[str, Commit]:
-    """Every commit up to `tip` by its id, each before its parents."""
+def replaced_in_reflogs(folder: str, log: dict[str, Commit]) -> list[str]:
+    """Where this clone has stood in the history that `log` replaced. A person's rebase leaves no other sign of it."""
+    replaced = {mark for commit in log.values() for mark in commit.was}
+    listed = git.answer(folder, "rev-list", "--walk-reflogs", "--all") or ""
+    return [commit for commit in dict.fromkeys(listed.split()) if mark_of(commit) in replaced][:_LATEST]
+
+
+def history(folder: str, *tips: str) -> dict[str, Commit]:
+    """Every commit up to some tips by its id, each before its parents."""
     commits = {}
-    for record in git.output(folder, "log", "--topo-order", "-z", "--format=%H%n%B", tip, "--").split("\0"):
+    for record in git.output(folder, "log", "--topo-order", "-z", "--format=%H%n%B", *tips, "--").split("\0"):
         commit, _, message = record.partition("\n")
         if commit:
             was = frozenset(re.findall(rf"(?m)^{WAS}: (\w+)$", message))

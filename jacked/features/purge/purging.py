@@ -3,19 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import pygit2
-from pygit2.enums import ObjectType
-
 from jacked.base import files, git, paths, state, text
 from jacked.base.errors import JackedError
 from jacked.core import layout, queue, remotes
 from jacked.core.store import actor, index_page, journal
 from jacked.core.store.change import Change
-from jacked.core.store.repo import Repo
 from jacked.core.vault import CONFIG, format_config, parse_config
 from jacked.core.view import View
 from jacked.features.notes import forgetting
-from jacked.features.purge import leftovers, marks, target
+from jacked.features.purge import leftovers, marks, refs, target
 from jacked.features.purge.rewriting import Rewrite
 from jacked.features.purge.traces import Traces
 from jacked.features.purge.versions import Log
@@ -23,7 +19,10 @@ from jacked.features.purge.versions import Log
 
 @dataclass
 class Purge:
-    """What a purge does. `also_in` are other notes that may hold the same secret, and that it leaves alone."""
+    """What a purge does. `also_in` are other notes that may hold the same secret, and that it leaves alone.
+
+    `refs` are the person's tags and other branches, which move to the new commits.
+    """
 
     id: str
     applied: bool
@@ -36,6 +35,7 @@ class Purge:
     push: str | None
     remote: str | None = None
     published: list[str] = field(default_factory=list)
+    refs: list[str] = field(default_factory=list)
 
     @property
     def data(self) -> dict[str, Any]:
@@ -70,6 +70,8 @@ class Purge:
                 f"      {self.push}",
                 "  - Ask the git host to drop the old commits, which it may keep for a time.",
             ]
+        if self.refs and self.remote:
+            lines.append(f"  - If you ever pushed {text.listed(self.refs, 8)}, force-push each of those too.")
         if self.commits and self.remote:
             lines += [
                 "  - Run `jacked sync` on each other machine: it takes the new history and keeps its own work.",
@@ -89,17 +91,21 @@ def purge(view: View, reference: str, *, apply: bool = False, reason: str = "", 
     vault = view.vault
     with remotes.exclusively(), Change(vault) as change:
         change.update_indexes()
-        view.catalog, refs = change.catalog, _refs(change)
-        own = [tip for name, tip in refs.items() if not name.startswith("refs/remotes/")]
+        view.catalog, tips = change.catalog, _tips(change)
+        own = [tip for name, tip in tips.items() if not name.startswith("refs/remotes/")]
         log = Log(change.repo, *own)
         note_id, traces = target.find(view, change, log, reference)
         rewrite = Rewrite(log, traces, own)
         done = _plan(change, note_id, rewrite, apply)
+        moved = (
+            name for name, tip in tips.items() if tip in rewrite.affected and name != change.repo.branch_ref
+        )
+        done.refs = [name for name in moved if not name.startswith("refs/remotes/")]
         for card in change.catalog.cards_at(traces.present) if not force else ():
             forgetting.require_unprotected(card)
         if not apply:
             return done
-        _apply(change, rewrite, refs, reason)
+        _apply(change, rewrite, tips, reason)
     with remotes.exclusively():
         leftovers.finish(vault)
     with Change(vault) as change:
@@ -109,7 +115,7 @@ def purge(view: View, reference: str, *, apply: bool = False, reason: str = "", 
     return done
 
 
-def _refs(change: Change) -> dict[str, str]:
+def _tips(change: Change) -> dict[str, str]:
     """The commit of each branch and tag. What a purge could not clean, or would lose, is refused first."""
     folder, remote = change.vault.path, remotes.of(change.vault.path)
     if "refs/stash" in change.repo.git.references or change.repo.git.list_worktrees():
@@ -121,12 +127,7 @@ def _refs(change: Change) -> dict[str, str]:
         raise JackedError(
             "behind", "The remote has commits that are not merged here.", "Run `jacked sync` first."
         )
-    listed = git.output(folder, "for-each-ref", "--format=%(refname)").splitlines()
-    return {
-        name: tip
-        for name in listed
-        if (tip := git.answer(folder, "rev-parse", "-q", "--verify", f"{name}^{{commit}}"))
-    }
+    return refs.tips(folder)
 
 
 def _plan(change: Change, note_id: str, rewrite: Rewrite, apply: bool) -> Purge:
@@ -178,7 +179,7 @@ def _uncommitted(change: Change, traces: Traces) -> dict[str, bytes | None]:
     return changes
 
 
-def _apply(change: Change, rewrite: Rewrite, refs: dict[str, str], reason: str) -> None:
+def _apply(change: Change, rewrite: Rewrite, tips: dict[str, str], reason: str) -> None:
     vault, repo, traces = change.vault, change.repo, rewrite.traces
     new = rewrite.write()
     head = new.get(repo.head or "", repo.head)
@@ -196,25 +197,13 @@ def _apply(change: Change, rewrite: Rewrite, refs: dict[str, str], reason: str) 
         else:
             files.write(vault.file(path), data)
         git.output(vault.path, "reset", "--quiet", "--", path)  # a person may have staged it
-    for name, tip in refs.items():
+    for name, tip in tips.items():
         if name.startswith("refs/remotes/") and (tip in new or not _is_in_history(change, tip)):
             git.output(vault.path, "update-ref", "--no-deref", "-d", name)
         elif tip in new and name != repo.branch_ref:
-            _move(repo, name, new[tip], traces)
+            refs.move(repo, name, new[tip], traces)
     if head and head != repo.head:
         journal.fast_forward(vault, repo, head)
-
-
-def _move(repo: Repo, name: str, commit: str, traces: Traces) -> None:
-    """An annotated tag keeps its author and its message."""
-    old, target = repo.git[repo.git.references[name].resolve().target], pygit2.Oid(hex=commit)
-    if isinstance(old, pygit2.Tag):
-        raw = (
-            old.read_raw().decode(errors="replace").partition("\n-----BEGIN ")[0]
-        )  # its signature no longer holds
-        said = f"object {commit}\ntype commit\n" + traces.scrub_record(raw.split("\n", 2)[2]).rstrip("\n")
-        target = repo.git.odb.write(ObjectType.TAG, f"{said}\n".encode())
-    repo.git.references.create(name, target, force=True)
 
 
 def _is_in_history(change: Change, commit: str) -> bool:

@@ -39,17 +39,18 @@ class Rewrite:
     def write(self) -> dict[str, str]:
         """Make the new commits. Gives each by the id of the one that it replaces."""
         new: dict[str, str] = {}
-        paths = {version.path for version in self.tainted}
+        paths, ids = {version.path for version in self.tainted}, NewIds()
         sync_each_write(False)
         for old, commit in self.affected.items():
             tree = commit.tree
             found = [p for p in paths if p in tree and Version(p, str(tree[p].id)) in self.tainted]
             changes = {path: self.traces.cleaned(self.repo, old, path) for path in found}
             cleaned = self.repo.tree(self.repo.commit(old, changes, "draft") or old)
-            message = with_new_ids(self._message(commit), new)
+            message = ids.put_into(self._message(commit))
             parents = [new.get(str(parent), str(parent)) for parent in commit.parent_ids]
             people = (commit.author, commit.committer)
             new[old] = self.repo.write_commit(*people, marks.marked(message, old), cleaned.id, parents)
+            ids.add(old, new[old])
         sync_each_write(True)
         system.flush_disk()
         return new
@@ -65,10 +66,14 @@ def cleaned_message(commit: pygit2.Commit, traces: Traces, about_it: set[str]) -
     return traces.scrub_record(commit.message)
 
 
-def with_new_ids(message: str, new: dict[str, str]) -> str:
-    """An undo names the commits that it undid: git's by the whole id, and ours by its start."""
+class NewIds:
+    """A message may name commits: an undo or a restore by the start of the id, and git's revert by all of it."""
 
-    def renamed(found: re.Match[str]) -> str:
-        return next((now[: len(found[0])] for old, now in new.items() if old.startswith(found[0])), found[0])
+    def __init__(self) -> None:
+        self._by_start: dict[str, str] = {}
 
-    return re.sub(r"\b[0-9a-f]{12}(?:[0-9a-f]{28})?\b", renamed, message)
+    def add(self, old: str, new: str) -> None:
+        self._by_start |= {old[:length]: new[:length] for length in (8, 12, len(old))}
+
+    def put_into(self, message: str) -> str:
+        return re.sub(r"\b[0-9a-f]{8,}\b", lambda found: self._by_start.get(found[0], found[0]), message)

@@ -93,6 +93,11 @@ class Traces:
         )
         return data if new == text else files.encode(new, like=data)
 
+    def scrub_past(self, data: bytes) -> bytes:
+        """For a version that no file shows any more, so that nobody would find the password in it."""
+        text = files.decode(data, exact=True)
+        return data if (new := _without(text, self.odd_words)) == text else files.encode(new, like=data)
+
     def scrub_record(self, text: str) -> str:
         """For what jacked keeps beside the vault, and commit messages. The text may be JSON."""
         said = self.secrets | self.odd_words | self.sentences | self.summaries

@@ -9,8 +9,13 @@ from jacked.features.links.resolving import Resolver
 from jacked.features.sync.sides import Side
 
 
-def follow_renames(here: Side, there: Side, merged: Mapping[str, bytes | None]) -> dict[str, bytes]:
-    """The files whose links have to be rewritten, once `merged` is applied to the remote's tree."""
+def follow_renames(
+    here: Side, there: Side, merged: Mapping[str, bytes | None], displaced: Mapping[str, str]
+) -> dict[str, bytes]:
+    """The files whose links have to be rewritten, once `merged` is applied to the remote's tree.
+
+    `displaced` has the id that each of our notes got if its own was taken.
+    """
     if not (here.left or there.left):
         return {}
     pages = {
@@ -25,9 +30,13 @@ def follow_renames(here: Side, there: Side, merged: Mapping[str, bytes | None]) 
         return {}
     listed = git.output(there.repo.path, "ls-tree", "-r", "-z", "--name-only", there.tip).split("\0")
     paths = {p for p in (*listed, *merged) if merged.get(p, b"") is not None and layout.FORGOTTEN not in p}
-    moves = {
-        old: new for side, old in wanted if old not in paths and (new := side.locate(old)) and new in paths
-    }
+    moves = {}
+    for side, old in wanted:
+        new = None if old in paths else side.moved_to(old)
+        if new and side is here and new[:-3] in displaced:
+            new = f"{displaced[new[:-3]]}.md"
+        if new and new in paths:
+            moves[old] = new
     before, after, changes = Resolver({*paths, *moves}), Resolver(paths), {}
     for path, data in pages.items() if moves else ():
         text = files.decode(data, exact=True)

@@ -42,7 +42,7 @@ class Merge:
         for path in revived:
             self.files[layout.FORGOTTEN + path] = self.here.before(layout.FORGOTTEN + path)
         self._relink()
-        self.files.update(merge_links.follow_renames(self.here, self.there, self.files))
+        self.files.update(merge_links.follow_renames(self.here, self.there, self.files, self._renamed))
 
     def _now(self, path: str) -> bytes | None:
         return self.files[path] if path in self.files else self.there.read(path)

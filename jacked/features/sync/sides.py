@@ -100,6 +100,11 @@ class Side:
         self._located[path] = found
         return found
 
+    def moved_to(self, path: str) -> str | None:
+        """Where a note went, if there is no doubt that it is the same one."""
+        old, new = _note(path, self.before(path)), self._turnover[1].get(self.locate(path) or "")
+        return new.path if old and new and (_name(old) == _name(new) or old.body == new.body) else None
+
     def _may_be(self, old: Note, new: Note | None) -> bool:
         """A file that keeps its path, title and day is still that note, however like another its text has become."""
         if new is None or _name(old) == _name(new):

@@ -12,7 +12,7 @@ from jacked.core.store import hand_edits, index_page
 from jacked.core.store.change import Change
 from jacked.core.vault import Vault
 from jacked.features.purge import leftovers
-from jacked.features.sync import arrivals, epochs, merge_commit
+from jacked.features.sync import arrivals, epochs, merge_commit, replaying
 from jacked.features.sync.merging import Merge
 from jacked.features.sync.settings import DIVERGED
 
@@ -103,13 +103,13 @@ def _take_in(change: Change, remote: Remote, theirs: str, outcome: Outcome, aske
     """Bring the vault to a commit that descends from theirs."""
     repo = change.repo
     base = repo.git.merge_base(repo.head, theirs) if repo.head else None
-    must_adopt = repo.head != theirs and epochs.must_adopt(change, remote, theirs, asked)
+    must_adopt = epochs.must_adopt(change, remote, theirs, asked)
     if str(base) == theirs and not must_adopt:
         return
     pulled = _count(change.vault, repo.head, theirs)
     arrivals.check(change, remote, theirs, is_merge=str(base) != str(repo.head))
     if must_adopt:
-        replay = epochs.replay(change, theirs)
+        replay = replaying.replay(repo, theirs)
         merge = Merge(repo, replay.base, replay.commit, theirs) if replay.commit else None
         leftovers.begin(change.vault, replay.traces)
         arrivals.advance(change, _merged(change, merge, outcome) if merge else theirs)

@@ -32,17 +32,21 @@ class _Folder:
         contents = {path: change.read(path) or b"" for path in paths if layout.kind_of(path) == "episodic"}
         self._line = timeline.Timeline({p: data for p, data in contents.items() if timeline.is_rolled(p)})
         self._texts = {path: flat(files.decode(data)) for path, data in contents.items()}
-        self._keys: set[str] = set()
+        self._days: dict[str, str] = {}
         self._said = Counter[tuple[str, str]]()
         for path, data in contents.items():
             entries = episodic.parse(path, files.decode(data))
-            self._keys.update(entry.key for entry in entries)
+            self._days.update((entry.key, entry.date) for entry in entries)
             self._said |= Counter((date, _words(entry)) for entry in entries for date in {entry.date, ""})
 
     def take(self, passages: list[Passage]) -> list[Landing]:
         landings, seen = [], Counter[object]()
         more: dict[str, str] = {}
-        heirs: dict[str, str] = {}
+        heirs = {
+            one.former_key: one.entry.key
+            for one in passages
+            if one.entry and not one.undated and self._days.get(one.former_key) == one.entry.date
+        }
         for passage in passages:
             what = "entry" if passage.is_counted else "text"
             landing = Landing(passage.file, what, "known", passage.path, text=passage.text)
@@ -50,13 +54,13 @@ class _Folder:
                 said = ("" if passage.undated else entry.date, _words(entry))
                 seen[passage.file, said] += 1
                 landing.text, landing.entry = episodic.render(entry), entry.key
-                is_known = entry.key in self._keys
+                is_known = entry.key in self._days
                 # A former key stands for one entry, though a day's file and its `.done.md` may both hold that.
-                if not is_known and passage.former_key in self._keys:
+                if not is_known and passage.former_key in self._days:
                     is_known = heirs.setdefault(passage.former_key, entry.key) == entry.key
                 if not is_known and self._said[said] < seen[passage.file, said]:
                     landing.state = "new"
-                    self._keys.add(entry.key)
+                    self._days[entry.key] = entry.date
                     self._line.place(entry, passage.path)
             elif flat(passage.text) not in self._texts.get(passage.path, ""):
                 landing.state, landing.proof = "new", passage.text.strip().rpartition("\n")[2]
