@@ -67,3 +67,18 @@ def test_a_file_that_was_away_for_the_moment_of_its_saving_is_not_deleted(machin
     for said in ("One.", "Two."):
         machine.run("log", said)
     assert machine.vault.read(NOTE) == saved and machine.vault.is_clean()
+
+
+def test_a_write_that_fails_leaves_no_empty_folder(machine, shop, monkeypatch):
+    def write(path, *args, real=journal.files.write, **options):
+        if "/vision/" not in path:
+            return real(path, *args, **options)
+        Path(path).parent.mkdir()
+        return full_disk()
+
+    monkeypatch.setattr(journal.files, "write", write)
+    assert (
+        machine.refusal("add", "--type", "vision", "--title", "Go far", "--body", "Slowly.")["code"]
+        == "disk-full"
+    )
+    assert not (machine.vault / "groups/shop/vision").exists()

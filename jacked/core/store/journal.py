@@ -120,10 +120,11 @@ def _move_files(vault: Vault, repo: Repo, old: str | None, new: str | None, chan
         now, wanted = vault.read(path), repo.content(new, path)
         if now != wanted and now != repo.content(old, path):
             continue
-        if wanted is None and now is not None:
-            files.remove(vault.file(path))
-            _remove_empty_folders(vault, path)
-        elif wanted is not None and now != wanted:
+        if wanted is None:
+            if now is not None:
+                files.remove(vault.file(path))
+            _remove_empty_folders(vault, path)  # a write that failed may have made only those
+        elif now != wanted:
             # Flushing takes long enough for a person to save the file meanwhile.
             is_unchanged = partial(_holds, vault, path, now)
             files.write(vault.file(path), wanted, durable=len(moves) <= FEW, only_if=is_unchanged)
@@ -150,6 +151,8 @@ def _remove_empty_folders(vault: Vault, path: str) -> None:
     while path := path.rpartition("/")[0]:
         try:
             os.rmdir(vault.file(path))
+        except FileNotFoundError:
+            continue
         except OSError:
             return
 
