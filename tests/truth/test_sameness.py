@@ -74,3 +74,10 @@ def test_the_pairs_it_was_tuned_on():
 def test_a_long_note_that_differs_only_at_its_end_is_distinct():
     assert not is_same(("Log", f"{LONG * 200} Yes."), ("Log", f"{LONG * 200} No."))
     assert is_same(("Log", LONG * 200), ("Log", LONG * 200))
+
+
+def test_a_title_that_names_what_the_old_note_turned_down_is_distinct():
+    old = ("Stock holds use row locks", "Redis keys expired in a failover.")
+    assert not is_same(
+        old, ("Stock holds live in Redis", "We keep stock holds in Redis because it expires keys.")
+    )

@@ -117,7 +117,7 @@ def _titles_differ(old: Claim, new: Claim) -> bool:
         return old.title.order != new.title.order
     only_old, only_new = old.title.terms - new.terms, new.title.terms - old.terms
     is_narrower = old.title.terms < new.title.terms or new.title.terms < old.title.terms
-    is_named = old.title.names - new.title.terms and new.title.names - old.title.terms
+    is_named = (old.title.names - new.title.terms or only_old) and new.title.names - old.title.terms
     return bool((only_old and only_new) or (is_narrower and (only_old or only_new)) or is_named)
 
 
