@@ -95,7 +95,7 @@ def test_the_canvas_is_valid_and_readable(machine, shop):
             type=("decision", "lesson", "reference")[number % 3],
         )
     file = machine.vault / "map.canvas"
-    machine.run("export", file, "--force")
+    machine.run("export", file)
     canvas = json.loads(file.read_text())
     cards = {node["id"]: node for node in canvas["nodes"] if node["type"] == "file"}
     frames = [node for node in canvas["nodes"] if node["type"] == "group"]

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 
+from jacked.features.imports import to_bring_in
 from jacked.features.imports.whereabouts import slug_of
 from tests.support import imported
 from tests.support.imported import notes, sample
@@ -56,3 +57,11 @@ def test_auto_memory_flows_in_as_candidates_only_with_the_setting(machine, shop)
     changed = notes(machine)["Sale freeze"]
     assert "12-01" in changed.body and changed.status == "candidate"
     assert machine.problems() == []
+
+
+def test_a_composed_pipeline_is_neither_offered_nor_imported(machine, shop):
+    machine.run("pipeline", "init", "--yes")
+    machine.run("pipeline", "compose")
+    assert to_bring_in.found([], [str(shop)]) == []
+    shop.write("CLAUDE.md", f"## Money\nUse cents.\n\n{shop.read('CLAUDE.md')}")
+    assert machine.json("import", "CLAUDE.md")["notes"]["new"] == 1

@@ -47,7 +47,9 @@ def save(request: Request, path: str, *, force: bool) -> Made:
     try:
         if not force:
             _require_ours(path)
-            _require_untracked(path)
+            # A canvas only points at notes, and Obsidian opens it in the vault.
+            if not (request.format == "canvas" and paths.inside(path, request.view.vault.path)):
+                _require_untracked(path)
         made = request.make(path)
         files.write(path, (piece.encode(errors="replace") for piece in made.pieces), mode=0o600)
     except OSError as error:

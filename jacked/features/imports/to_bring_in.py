@@ -7,6 +7,7 @@ from jacked.base import files, paths, text
 from jacked.core.catalog import refresh
 from jacked.core.vault import Vault, open_vault
 from jacked.features.imports import settings, whereabouts
+from jacked.features.imports.readers import instructions
 from jacked.features.imports.remember import folders, migrating
 from jacked.features.imports.source import label_of
 
@@ -33,6 +34,10 @@ def found(roots: list[str], repos: list[str]) -> list[tuple[str, str]]:
 
     def is_waiting(path: str) -> bool:
         is_there = files.names(path) or (os.path.isfile(path) and not os.path.islink(path))
+        if is_there and os.path.basename(path) in instructions.NAMES:
+            is_there = bool(
+                instructions.own_text(files.read_start(path, 1 << 20)).replace("@AGENTS.md", "").strip()
+            )
         return bool(is_there) and f" {label_of(os.path.realpath(path))}" not in sources
 
     items = _remember(vault, roots, repos)

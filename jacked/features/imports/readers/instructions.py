@@ -1,6 +1,8 @@
 """CLAUDE.md, AGENTS.md and their like: one convention for each section."""
 
 import os
+import re
+from contextlib import suppress
 
 from jacked.base import paths
 from jacked.core.notes import prose
@@ -25,12 +27,15 @@ def read(batch: Batch, names: list[str]) -> None:
         _add(batch, name)
 
 
+def own_text(text: str) -> str:
+    """Without what jacked itself put there."""
+    with suppress(ValueError):
+        text = blocks.with_block(text, None)
+    return re.sub(r"(?ms)^<!-- (jacked \w+): begin -->.*?^<!-- \1: end -->", "", text)
+
+
 def _add(batch: Batch, name: str) -> None:
-    source, text = batch.source, batch.source.note(name).body
-    try:
-        text = blocks.with_block(text, None)  # what jacked itself put there
-    except ValueError:
-        pass
+    source, text = batch.source, own_text(batch.source.note(name).body)
     parts = _markdown.sections(text)
     parts = parts if any(heading for heading, _ in parts) else _markdown.sections(text, 1)
     is_everywhere = source.root == os.path.realpath(paths.claude()) and not batch.is_chosen
