@@ -285,3 +285,10 @@ def test_a_gate_takes_no_lock_in_the_project(machine, work):
     (work.path / ".git/index.lock").touch()  # as while the person's own git is at work
     prove(machine)
     assert reasons(machine) == []
+
+
+def test_a_no_break_space_hides_no_item():
+    read = sections.read(
+        "##\xa0Acceptance\n1. A\n    - run: `a`\n2.\xa0B\n\xa0\xa0\xa0\xa0- manual: needs eyes"
+    )
+    assert sections.items(read["acceptance"]) == [("A", "a", ""), ("B", "", "needs eyes")]

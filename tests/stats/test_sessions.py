@@ -174,6 +174,7 @@ def test_scope_and_time_choose_the_sessions(machine, shop):
     new, other = Session(machine.home, shop).user("New"), machine.repo("garden")
     Session(machine.home, machine.repo("shop-web")).user("Same group")
     Session(machine.home, other).user("Elsewhere")
+    assert machine.refusal("stats", "sessions", "--session", "nope")["code"] == "no-session"
     counts = [stats(machine, *args)["sessions"] for args in ([], ["--all"], EVER, ["--session", new.id[:8]])]
     assert counts == [2, 3, 3, 1]
     assert stats(machine, *EVER)["latest"][-1]["id"] == old.id
@@ -213,10 +214,8 @@ def test_prices_can_be_set_and_edited(machine, shop):
     assert machine.vault.read("prices.toml").startswith("# Ours\n") and machine.vault.is_clean()
     [row] = machine.json("stats", "prices", "gpt-5.5", "--output", "1")["prices"]
     assert (row["input"], row["output"], row["source"]) == (5, 1, "vault")
-    for price in ("-1", "nan"):
-        assert (
-            machine.refusal("stats", "prices", "x", "--input", price, "--output", "1")["code"] == "bad-prices"
-        )
+    machine.run("stats", "prices", "x", "--input", "-1", "--output", "1", code=2)
+    assert machine.refusal("stats", "prices", "x", "--input", "nan", "--output", "1")["code"] == "bad-prices"
     for broken in ("[", "x = 1", "x = {input = 1}", 'x = {input = "1", output = 1}'):
         machine.vault.write("prices.toml", broken)
         assert "prices.toml" in machine.refusal("stats", "sessions")["message"]

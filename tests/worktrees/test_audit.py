@@ -33,6 +33,7 @@ def test_apply_is_a_dry_run_and_acts_on_what_is_named(trees):
     ]
     assert trees.run("apply", "--apply")["done"] == ["hook", "idle:old:node_modules"]
     assert items(trees) == {}
+    assert trees.run("apply", "seed", "--apply")["done"] == []
     assert len(trees.run("gc", "--undo")["restored"]) == 1
     assert trees.machine.refusal("worktree", "apply", "nonsense")["code"] == "no-item"
 

@@ -160,7 +160,8 @@ def test_a_damaged_policy_is_named_and_activate_mends_it(trees, damage):
     trees.main.write(".git/jacked-worktrees.json", damage)
     assert "is damaged" in trees.machine.refusal("worktree", "env")["message"]
     assert trees.run("gc")["items"] == []
-    assert trees.run("activate")["active"]
+    assert all("is damaged" in trees.machine.run("worktree", verb).err for verb in ("status", "activate"))
+    assert trees.run("status")["active"]
 
 
 def test_outside_a_repo_it_says_so(machine):

@@ -1,5 +1,6 @@
 import click
 
+from jacked.base import text
 from jacked.base.errors import UsageError
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
@@ -52,7 +53,11 @@ def check(target: str, base: str, staged: bool) -> Reply:
     lines += [f"  {what} was reported, not run here." for what in found["reported"] if found["passed"]]
     notices = [f"The pass is not noted in the vault: {found['not_noted']}"] if "not_noted" in found else []
     codes = {reason["code"] for reason in found["reasons"]}
-    notices += [f"Next: {step}" for kinds, step in _STEPS if codes.intersection(kinds)]
+    is_ticket = "/task/" in found["target"]
+    steps = [
+        (kinds, s.replace("TICKET", text.quoted(found["target"])) if is_ticket else s) for kinds, s in _STEPS
+    ]
+    notices += [f"Next: {step}" for kinds, step in steps if codes.intersection(kinds)]
     notices += ["`jacked gate unset` stops this check before commits."] * (staged and not found["passed"])
     return Reply(found, lines, notices, code=0 if found["passed"] else 1)
 

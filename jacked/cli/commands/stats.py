@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from jacked.base import dates, text
-from jacked.base.errors import UsageError
+from jacked.base.errors import JackedError, UsageError
 from jacked.cli import kit, screen
 from jacked.cli.kit import Reply
 from jacked.cli.replies import stats
@@ -43,6 +43,11 @@ def show_sessions(since: float, session: str, limit: int, **scope: Any) -> Reply
     """Tokens, tools, struggles, and whether notes and guards were of use."""
     with screen.progress("Reading transcripts") as progress:
         data = sessions.report(view.here(**scope), since, session=session, limit=limit, progress=progress)
+    if session and not data["sessions"]:
+        message = f"No session here has an id that starts with {session!r}."
+        raise JackedError(
+            "no-session", message, "`jacked stats sessions` lists them, and `--since` looks further."
+        )
     return Reply(data, stats.of_sessions(data), data["skipped"])
 
 
@@ -58,11 +63,17 @@ def show_pipeline(since: float, limit: int) -> Reply:
 
 @main.command("prices")
 @click.argument("model", default="")
-@click.option("--input", type=float, metavar="USD", help="Set the price of a million input tokens.")
-@click.option("--output", type=float, metavar="USD", help="The same for output tokens.")
-@click.option("--cache-read", type=float, metavar="USD", help="For tokens read from the cache.")
-@click.option("--cache-write", type=float, metavar="USD", help="For tokens written to the cache.")
-@click.option("--cache-write-1h", type=float, metavar="USD", help="For tokens cached for an hour.")
+@click.option(
+    "--input", type=click.FloatRange(0), metavar="USD", help="Set the price of a million input tokens."
+)
+@click.option("--output", type=click.FloatRange(0), metavar="USD", help="The same for output tokens.")
+@click.option("--cache-read", type=click.FloatRange(0), metavar="USD", help="For tokens read from the cache.")
+@click.option(
+    "--cache-write", type=click.FloatRange(0), metavar="USD", help="For tokens written to the cache."
+)
+@click.option(
+    "--cache-write-1h", type=click.FloatRange(0), metavar="USD", help="For tokens cached for an hour."
+)
 def show_prices(model: str, **given: float | None) -> Reply:
     """Show the list prices, or set a model's in the vault's prices.toml."""
     vault = open_vault()

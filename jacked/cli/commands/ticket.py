@@ -101,5 +101,5 @@ def update(ticket: str, state: str | None, note: str, **fields: Any) -> Reply:
 
 
 def _many(here: View, cards: list[Card]) -> Reply:
-    lines = [tasks.line(here, card) for card in cards] or ["None."]
+    lines = [tasks.line(here, card) for card in cards] or ["No tickets."]
     return Reply({"tickets": [tickets.as_json(here, card) for card in cards]}, lines)

@@ -93,7 +93,9 @@ def fix(named: tuple[str, ...], undo: bool, apply: bool) -> Reply:
     where = f"{text.count(len(done.files), 'item')} {'back' if undo else 'to the quarantine'}"
     lines = [f"{'Moved' if apply else 'Would move'} {where}:", *(f"  {paths.pretty(f)}" for f in done.files)]
     if not done.files:
-        lines = ["Nothing was moved." if done.refused else "There is nothing to move."]
+        lines = [
+            "Nothing was moved." if done.refused else f"There is nothing to {'put back' if undo else 'move'}."
+        ]
     elif not apply:
         lines.append("Add --apply to do it.")
     elif not undo:

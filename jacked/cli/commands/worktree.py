@@ -29,18 +29,20 @@ def activate(
 ) -> Reply:
     """Share caches between worktrees, and seed each new one."""
     limit, repo = None if budget is None else sizes.read_size(budget), repos.at(folder)
-    old_root = repo.policy.cache_root
+    old_root, fault = repo.policy.cache_root, repo.policy.fault
     hook = activation.activate(
         repo, root=cache_root, tools=tools, budget=limit, clone_only=clone_only, force=force
     )
     seeded = "are now seeded in the background" if hook.state == "installed" else "are not seeded yet"
     lines = [
         f"New worktrees of {paths.pretty(repo.folder)} {seeded}.",
+        f"The budget for build folders and stores is {sizes.say_size(repo.policy.budget)}.",
         f"Shared caches go in {paths.pretty(repo.policy.cache_root)}. For a shell to use them:",
         '    eval "$(jacked worktree env)"',
     ]
     data = {"repo": repo.folder, "policy": repo.policy.file, "hook": hook.state, **repo.policy.data()}
     notices = [hook.advice] if hook.advice else []
+    notices += [f"{fault}. What could not be read has its default again."] if fault else []
     if old_root and old_root != repo.policy.cache_root:
         notices.append(f"The caches in {paths.pretty(old_root)} stay. Delete them once no repo uses them.")
     if find_vault() is None:
@@ -89,7 +91,8 @@ def status(folder: str) -> Reply:
     """Show each worktree's size, and whether it is safe to tidy."""
     repo = repos.at(folder)
     hook, found = activation.hook(repo), Survey(repo).data()
-    notices = [] if repo.policy.is_active else ["New worktrees start cold: see `jacked worktree activate`."]
+    why = repo.policy.fault or "New worktrees start cold"
+    notices = [] if repo.policy.is_active else [f"{why}. See `jacked worktree activate`."]
     return Reply(found | {"hook": hook.state}, worktrees.status(found), notices)
 
 
@@ -141,5 +144,5 @@ def uninstall(folder: str) -> Reply:
 
 def _check_active(repo: repos.Repo) -> None:
     if not repo.policy.is_active:
-        why = f"{repo.policy.file} is damaged" if repo.policy.is_damaged else "This repo shares no caches"
+        why = repo.policy.fault or "This repo shares no caches"
         raise JackedError("not-active", f"{why}.", "Run `jacked worktree activate`.")

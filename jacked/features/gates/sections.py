@@ -26,7 +26,7 @@ class Item(NamedTuple):
 
 def read(body: str) -> dict[str, str]:
     """Each section's text by its heading in lower case, without hidden comments."""
-    seen = prose.visible(body)
+    seen = prose.visible(body).replace("\xa0", " ")  # pasted from a web page, it would hide an item
     found: dict[str, str] = {}
     name = ""
     for line, outside in zip(seen.split("\n"), prose.outside_code(seen).split("\n"), strict=True):

@@ -38,7 +38,8 @@ def fix(view: View, progress: Progress, named: Sequence[str], *, apply: bool) ->
             except JackedError as error:
                 done.refused.append(error.message)
     done.batch = batch if done.files else ""
-    if done.files or reports.of(view):  # a run that was cut off may have moved files, and not said so
+    # A run that was cut off may have moved files, and not said so.
+    if done.files or (quarantine.held(BY) and reports.of(view)):
         left = [
             s for s in found.findings if not s.movable or any(t.path not in done.files for t in s.movable)
         ]

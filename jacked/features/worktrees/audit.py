@@ -14,6 +14,7 @@ from jacked.features.worktrees import activation, collecting, manifest, seeding,
 from jacked.features.worktrees.repos import Worktree
 from jacked.features.worktrees.survey import Seen, Survey
 
+_KINDS = ("inactive", "hook", "shared", "missing", "seed", "stale", "idle", "budget")
 _BUILD_VARIABLES = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "UV_PROJECT_ENVIRONMENT")
 
 
@@ -38,7 +39,7 @@ def chosen(survey: Survey, names: Sequence[str]) -> list[Item]:
     """The items with these ids, or whose ids start with these parts. With no names, all of them."""
     found = items(survey)
     named = {name: [item for item in found if f"{item.id}:".startswith(f"{name}:")] for name in names}
-    for name in (name for name, matches in named.items() if not matches):
+    for name in (name for name, matches in named.items() if not matches and name not in _KINDS):
         raise JackedError("no-item", f"The audit has no item {name!r}.", "See `jacked worktree audit`.")
     return [item for item in found if not names or any(item in matches for matches in named.values())]
 
@@ -58,7 +59,7 @@ def act(todo: Sequence[Item]) -> dict[str, str]:
 def _setup(survey: Survey) -> Iterator[Item]:
     repo = survey.repo
     if not repo.policy.is_active:
-        problem = f"{repo.policy.file} is damaged" if repo.policy.is_damaged else "New worktrees start cold"
+        problem = repo.policy.fault or "New worktrees start cold"
         yield Item("inactive", f"{problem}.", "Run `jacked worktree activate`.")
     elif fault := activation.hook_fault(repo):
         problem = f"New worktrees are not seeded: {fault}."

@@ -21,9 +21,13 @@ class Policy:
         listed = stores.items() if isinstance(stores, dict) else ()
         known = [tool for tool in TOOLS if isinstance(tools, list) and tool in tools]
         # A value that was mistyped by hand must not pass for the default.
-        is_mistyped = ("tools" in record and not known) or ("budget" in record and type(budget) is not int)
-        self.is_damaged = is_mistyped or ("active" not in record and os.path.exists(self.file))
-        self.is_active = record.get("active") is True and not is_mistyped
+        faults = {
+            '"tools" names no tool that jacked knows': "tools" in record and not known,
+            '"budget" is not a whole number of bytes': "budget" in record and type(budget) is not int,
+            'it is not JSON with the key "active"': "active" not in record and os.path.exists(self.file),
+        }
+        self.fault = next((f"{self.file} is damaged: {why}" for why, holds in faults.items() if holds), "")
+        self.is_active = record.get("active") is True and not self.fault
         self.cache_root: str = record["cache_root"] if _is_folder_name(record.get("cache_root")) else ""
         self.stores: dict[str, str] = {name: path for name, path in listed if _is_folder_name(path)}
         self.tools = known or list(TOOLS)
