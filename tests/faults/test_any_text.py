@@ -78,6 +78,7 @@ def test_a_title_cannot_pass_for_an_index_lines_link():
     ("parser", "shape"),
     [
         ("note in a hook", ("---\na", " ", "\n---\n")),
+        ("note", ("[[", " ", "`x")),
         ("prose", ("", "`", "`x")),
         ("entries", ("## 10:30 | b\n", "<!-- jacked ", "")),
         ("index line", ("- [", "](a.md) - ", "")),

@@ -188,6 +188,14 @@ def test_a_checkout_with_crlf_has_not_drifted(machine, shop):
     machine.run("pipeline", "check")
 
 
+def test_a_layer_with_lone_returns_composes_without_drift(machine, shop):
+    machine.run("pipeline", "init")
+    shop.write(f"{PROJECT}/agents/reviewer.md", b"<!-- add: checks -->\r- Mind the till.\r<!-- /add -->\r")
+    machine.run("pipeline", "compose")
+    machine.run("pipeline", "check")
+    assert "\n- Mind the till.\n" in shop.read(".claude/agents/reviewer.md")
+
+
 def test_a_layer_in_another_encoding_is_refused_and_not_mangled(machine, shop):
     machine.run("pipeline", "init")
     shop.write(f"{PROJECT}/agents/reviewer.md", b"<!-- add: checks -->\n- Mind the caf\xe9.\n<!-- /add -->\n")

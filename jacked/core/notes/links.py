@@ -55,6 +55,8 @@ def add_obsidian_rules(inline: InlineParser) -> None:
 
     inline.register("wikilink", WIKILINK, wikilink, before="link")
     inline.register("tag", TAG, tag, before="link")
+    for rule in ("linebreak", "softbreak"):  # or each space of a long run would be tried as its start
+        inline.specification[rule] = f"(?!(?<= ) )(?:{inline.specification[rule]})"
 
 
 @cache

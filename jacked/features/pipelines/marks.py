@@ -15,7 +15,7 @@ SIGN = "<!-- Composed by `jacked pipeline compose`."
 
 def plain(data: bytes) -> str:
     """Text as git may have checked it out on any system."""
-    return files.decode(data).replace("\r\n", "\n")
+    return files.decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def of(text: str) -> str:
