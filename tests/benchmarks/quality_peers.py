@@ -9,6 +9,15 @@ from collections import Counter
 from jacked.core.search.words import STOP_WORDS
 from tests.benchmarks.quality_sets import folder_of, name_of
 
+# Text search alone, and no network. `project add` also needs --no-wait, or it tries to fetch a model for each note.
+BASIC_MEMORY_ENV = {
+    "BASIC_MEMORY_DEFAULT_SEARCH_TYPE": "text",
+    "BASIC_MEMORY_AUTO_UPDATE": "false",
+    "BASIC_MEMORY_NO_PROMOS": "1",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "HF_HUB_OFFLINE": "1",
+}
+
 
 def _words(query):
     return [word for word in dict.fromkeys(re.findall(r"\w+", query.lower())) if word not in STOP_WORDS]
@@ -70,12 +79,10 @@ def claude_jacked(program, machine, data, queries):
 
 def basic_memory(program, machine, data, queries):
     """Its text search over one MCP connection, with its embedding model off. It rewrites the notes: run it last."""
-    quiet = {"BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED": "false", "BASIC_MEMORY_AUTO_UPDATE": "false"}
-    env = quiet | {"BASIC_MEMORY_NO_PROMOS": "1", "FASTMCP_CHECK_FOR_UPDATES": "off"}
+    env = BASIC_MEMORY_ENV
     for scope in data.scopes:
-        _output(
-            machine, program, "project", "add", scope, machine.vault / f"groups/{scope}/reference", env=env
-        )
+        folder = machine.vault / f"groups/{scope}/reference"
+        _output(machine, program, "project", "add", scope, folder, "--no-wait", env=env)
         _output(machine, program, "reindex", "--project", scope, "--search", env=env)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([program, "mcp"], env=machine.env | env, text=True, **pipes) as server:

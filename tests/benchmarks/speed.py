@@ -20,6 +20,7 @@ from pathlib import Path
 from pydoc_data.topics import topics
 
 from tests.benchmarks.meter import measure
+from tests.benchmarks.quality_peers import BASIC_MEMORY_ENV
 from tests.support.machine import SCRIPTS, Machine, link_tools
 from tests.support.transcripts import Session
 
@@ -185,12 +186,8 @@ def basic_memory_case(machine, program):
     folder.mkdir()
     for file in sorted(machine.vault.path.glob("groups/shop/decision/*.md"))[:100]:
         shutil.copy(file, folder)
-    env = {
-        "BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED": "false",
-        "BASIC_MEMORY_AUTO_UPDATE": "false",
-        "BASIC_MEMORY_NO_PROMOS": "1",
-    }
-    measure(machine, [program, "project", "add", "shop", folder], env=env)
+    env = BASIC_MEMORY_ENV
+    measure(machine, [program, "project", "add", "shop", folder, "--no-wait"], env=env)
     measure(machine, [program, "reindex", "--project", "shop", "--search"], env=env)
     search = [program, "tool", "search-notes", "generator", "--project", "shop"]
     return {"basic-memory: search, 100 notes": (lambda: measure(machine, search, env=env), "note-")}
