@@ -13,6 +13,9 @@ def main() -> None:
     gc.disable()
     name = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
+        from jacked.base import own_modules
+
+        own_modules.find_directly()
         from jacked.base import system
 
         if os.environ.get("JACKED_OFF", "") in ("", "0") and not os.environ.get(system.CHILD_MARK):

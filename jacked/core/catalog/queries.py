@@ -21,6 +21,12 @@ ANY = (*LIVE, "superseded", "archived")
 _CARD = "SELECT path, meta, title, tags, gist FROM notes"
 _BY_IMPORTANCE = "ORDER BY rank DESC, updated DESC, path"
 BATCH = 1000
+# An area's types, by one step in the index for each.
+_TYPES = (
+    "WITH RECURSIVE t(name) AS (SELECT min(type) FROM notes WHERE area = ? UNION ALL"
+    " SELECT (SELECT min(type) FROM notes WHERE area = ? AND type > t.name) FROM t WHERE t.name NOTNULL)"
+    " SELECT name FROM t WHERE name NOTNULL"
+)
 # claude-jacked keeps a rolled-up day twice: in recent.md and in a .done.md file.
 _COUNTED_ONCE = (
     "NOT (done AND EXISTS (SELECT 1 FROM entries o WHERE o.key = e.key AND o.folder = e.folder"
@@ -110,11 +116,27 @@ class Catalog:
             return self.unhidden(
                 scope, self.where(f"+area IN {_marks(scope.areas)} AND {tail}", *scope.areas, *values, limit)
             )
-        cards = [
-            card for area in scope.areas for card in self.where(f"area = ? AND {tail}", area, *values, limit)
-        ]
+        cards = []
+        for area in scope.areas:
+            if skip_types and limit >= 0:
+                cards += self._best_by_type(area, types, skip_types, status, limit)
+            else:
+                cards += self.where(f"area = ? AND {tail}", area, *values, limit)
         cards.sort(key=lambda card: (card.rank, card.updated), reverse=True)
         return self.unhidden(scope, cards)[: limit if limit >= 0 else None]
+
+    def _best_by_type(
+        self, area: str, types: Sequence[str], skip_types: Sequence[str], status: Sequence[str], limit: int
+    ) -> list[Card]:
+        """Going by rank alone would pass every note of a skipped type that ranks higher."""
+        found, terms, values = [], *_narrowing("type", (), (), status)
+        sql = f"SELECT rank, updated, path FROM notes WHERE area = ? AND type = ? AND {' AND '.join(terms)}"
+        for (kind,) in self.rows(_TYPES, area, area):
+            if kind not in skip_types and (not types or kind in types):
+                found += self.rows(f"{sql} {_BY_IMPORTANCE} LIMIT ?", area, kind, *values, limit)
+        found.sort(key=lambda row: row[2])
+        found.sort(key=lambda row: row[:2], reverse=True)
+        return list(self.each_at([path for _, _, path in found[:limit]]))
 
     def each(
         self,

@@ -35,7 +35,7 @@ SCHEMA = [
     "CREATE INDEX files_by_seq ON files (seq)",
     "CREATE INDEX files_with_problems ON files (problem) WHERE problem != ''",
     "CREATE INDEX notes_by_rank ON notes (area, rank DESC, updated DESC, path, type, status)",
-    "CREATE INDEX notes_by_type ON notes (area, type, rank DESC, updated DESC, path)",
+    "CREATE INDEX notes_by_type ON notes (area, type, rank DESC, updated DESC, path, status)",
     "CREATE INDEX notes_by_name ON notes (name)",
     "CREATE INDEX notes_by_title ON notes (title)",
     "CREATE INDEX notes_untitled ON notes (area) WHERE untitled",
