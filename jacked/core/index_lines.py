@@ -49,7 +49,17 @@ class Titles:
 
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
+        self._pages: dict[str, str] = {}
         self._by_group: dict[str, dict[str, str]] = {}
+
+    def _page(self, index: str) -> str:
+        if index not in self._pages:
+            try:
+                data = None if self._vault.is_too_large(index) else self._vault.read(index)
+            except OSError:
+                data = None
+            self._pages[index] = files.decode(data or b"")
+        return self._pages[index]
 
     def of(self, path: str) -> str:
         team, inner = layout.split_team(path)
@@ -58,12 +68,13 @@ class Titles:
             return ""
         index = f"{team}/groups/{parts[1]}/index.md".lstrip("/")
         if index not in self._by_group:
-            try:
-                data = None if self._vault.is_too_large(index) else self._vault.read(index)
-                lines = files.decode(data or b"").splitlines()
-            except OSError:
-                lines = []
-            self._by_group[index] = {found[1]: found[0] for line in lines if (found := read_line(line))}
+            page = self._page(index)
+            # A new note is in no index yet, and then its lines need not be parsed.
+            if re.split(r"[^A-Za-z0-9/._-]", parts[2])[0] not in page:
+                return ""
+            self._by_group[index] = {
+                found[1]: found[0] for found in map(read_line, page.splitlines()) if found
+            }
         title = self._by_group[index].get(parts[2], "")
         if title:
             from jacked.base import secrets
