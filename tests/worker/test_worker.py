@@ -5,6 +5,8 @@ import time
 
 from jacked.base import locks, system
 from jacked.core import queue
+from jacked.core.catalog import refresh
+from jacked.core.vault import open_vault
 
 
 def jobs(machine):
@@ -58,3 +60,13 @@ def test_a_job_whose_worker_was_killed_is_taken_up_again(machine, shop):
         machine.home / ".jacked/queue/unheard-of-one.running",
     )
     assert [result["name"] for result in machine.json("queue", "run")["results"]] == ["unheard-of-one"]
+
+
+def test_a_round_empties_a_long_write_ahead_log_which_each_hook_would_read(machine, shop):
+    for number in range(400):
+        machine.vault.write(f"groups/shop/n{number}.md", f"Note {number}. " * 50)
+    catalog = refresh.current(open_vault())
+    (log,) = machine.home.glob(".jacked/cache/*/catalog-*-wal")
+    assert log.stat().st_size > refresh.LONG_LOG
+    machine.run("queue", "run")
+    assert log.stat().st_size < refresh.LONG_LOG and catalog.card("groups/shop/n399")

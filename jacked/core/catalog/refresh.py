@@ -5,7 +5,7 @@ import itertools
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from jacked.base import files, paths
 from jacked.core import index_lines, layout
@@ -16,6 +16,7 @@ from jacked.core.vault import Vault
 
 BATCH = 500
 DELETED_KEPT = 1000
+LONG_LOG = 256 * 1024
 _OPENED_BETWEEN_COLLECTIONS = 32
 _opened = itertools.count(1)
 Progress = Callable[[int, int], None]
@@ -43,6 +44,15 @@ def drop_deleted(catalog: Catalog) -> None:
             catalog.rows("DELETE FROM files WHERE stamp IS NULL AND seq < ?", catalog.seq)
             catalog.rows("DELETE FROM facts")
             catalog.rows(tables.NEW_GENERATION)
+
+
+def shorten_log(vault: Vault) -> None:
+    """Each hook reads SQLite's whole write-ahead log when it opens the catalog. A busy one is left."""
+    file = vault.cache(tables.FILE_NAME)
+    with suppress(OSError, sqlite3.DatabaseError):
+        if os.path.getsize(f"{file}-wal") > LONG_LOG:
+            with closing(sqlite3.connect(file, timeout=0)) as db:
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def update(vault: Vault, catalog: Catalog, changed: Iterable[str]) -> None:

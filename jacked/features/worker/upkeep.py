@@ -87,4 +87,5 @@ DUTIES = [
     Duty(10, "hand edits", commit_hand_edits),
     Duty(95, "packing", pack, every=DAY / 4),
     Duty(96, "old files", drop_old_files, every=DAY),
+    Duty(99, "catalog", refresh.shorten_log),
 ]
