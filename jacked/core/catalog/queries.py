@@ -182,9 +182,9 @@ class Catalog:
         return [row for row in self.rows(f"{sql} GROUP BY 1, 2, 3") if scope is None or row[0] in scope.areas]
 
     def count_live(self, area: str, *, skip_types: Sequence[str]) -> int:
-        terms, values = _narrowing("+type", (), skip_types, LIVE)
-        sql = f"SELECT count(*) FROM notes WHERE area = ? AND {' AND '.join(terms)}"
-        return int(self.rows(sql, area, *values)[0][0])
+        kinds = [kind for (kind,) in self.rows(_TYPES, area, area) if kind not in skip_types]
+        sql = f"SELECT count(*) FROM notes WHERE area = ? AND type = ? AND status IN {_marks(LIVE)}"
+        return sum(self.rows(sql, area, kind, *LIVE)[0][0] for kind in kinds)
 
     def entries(
         self,
