@@ -35,6 +35,8 @@ def test_reads_combine_by_the_setting_and_show_vault_and_author(machine, shop):
 
     assert listed("concatenate") == {mine, f"{core}caching", f"{core}queues", f"{web}queues"}
     assert listed("team-only") == {f"{core}caching", f"{core}queues"}
+    assert "team-only" in machine.run("add", "--type", "lesson", "--title", "Aside", "--body", "Mine.").err
+    machine.run("undo")
     assert listed("override") == {mine, f"{core}queues"}
     (hit,) = machine.json("search", "queue")["results"]
     assert (hit["vault"], hit["author"]) == ("core", "Teammate")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from jacked.base import text
 from jacked.base.errors import UsageError
-from jacked.core import layout, projects
+from jacked.core import layout, projects, settings
 from jacked.core.store import actor, writing
 from jacked.core.store.change import Change
 from jacked.core.view import View
@@ -78,6 +78,8 @@ def add_within(change: Change, view: View, draft: Draft) -> Written:
     )
     for old in replaced:
         writing.edit_note(change, old.id, {"superseded_by": layout.link(new_id)}, touch=False)
+    if settings.TEAM_MERGE.text(view.vault) == "team-only" and view.vault.teams:
+        warnings.append("Reads leave it out while team.merge is team-only. `jacked team publish` shares it.")
     if similar:
         warnings.append(
             f"If only the new note holds: jacked edit {text.quoted(new_id)} --supersedes {text.quoted(similar[0])}"
