@@ -53,7 +53,8 @@ class Moment:
 
     def __init__(self, event: Event, view: View) -> None:
         self.event, self.view = event, view
-        self._told: list[dict[str, Any]] | None = None
+        self._lines: list[dict[str, Any]] | None = None
+        self._told: set[str] | None = None
         self._tree: WorkingTree | None = None
 
     @property
@@ -73,7 +74,9 @@ class Moment:
     @property
     def told(self) -> set[str]:
         """The ids that this agent was told since its last compaction. A subagent starts with none."""
-        return {key for line in self._tellings() for key in line.get("ids", ())}
+        if self._told is None:
+            self._told = {key for line in self._tellings() for key in line.get("ids", ())}
+        return self._told
 
     def briefed(self, note_id: str) -> str:
         """A note's line in the brief, if that is all that this agent was told of it. It may be just one sentence."""
@@ -85,14 +88,14 @@ class Moment:
         return " ".join(item for item in items if f" ({shown})" in item)
 
     def _tellings(self) -> list[dict[str, Any]]:
-        if self._told is None:
-            self._told = []
+        if self._lines is None:
+            self._lines = []
             for line in sessions.read(self.event.session, "told", "compact") if self.event.session else ():
                 if line["event"] == "compact":
-                    self._told.clear()
+                    self._lines.clear()
                 elif line.get("agent", "") == self.event.agent:
-                    self._told.append(line)
-        return self._told
+                    self._lines.append(line)
+        return self._lines
 
 
 class Answer:

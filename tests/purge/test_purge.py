@@ -247,11 +247,9 @@ def test_old_history_that_a_person_pushes_back_is_refused_everywhere(machine, ne
     assert [one["title"] for one in desk.json("list")["notes"]] == ["Mine"]
 
 
-def test_unsynced_versions_come_over_a_purge_one_by_one(machine, new_machine, remote):
-    desk, laptop = clones.join(machine, remote), clones.join(new_machine("laptop"), remote)
-    note = desk.add("Staging login", BODY)
-    settle(desk, laptop)
-    force_push(desk, desk.json("forget", note, "--purge", "--apply"))
+def test_unsynced_versions_come_over_a_purge_one_by_one(leaked):
+    desk, laptop, purge = leaked
+    purge()
     mine = laptop.add("Mine", "The first version.")
     laptop.run("edit", mine, "--body", "The second version.")
 

@@ -10,9 +10,9 @@ from jacked.features.gates import gate, pre_commit
 _STEPS = (
     (
         ("missing-evidence", "stale-evidence"),
-        "jacked evidence run TICKET, or `evidence add` for a manual item",
+        "jacked evidence run {}, or `evidence add` for a manual item",
     ),
-    (("missing-review", "stale-review"), "jacked evidence add TICKET --item review --result pass|fail"),
+    (("missing-review", "stale-review"), "jacked evidence add {} --item review --result pass|fail"),
 )
 
 
@@ -53,11 +53,8 @@ def check(target: str, base: str, staged: bool) -> Reply:
     lines += [f"  {what} was reported, not run here." for what in found["reported"] if found["passed"]]
     notices = [f"The pass is not noted in the vault: {found['not_noted']}"] if "not_noted" in found else []
     codes = {reason["code"] for reason in found["reasons"]}
-    is_ticket = "/task/" in found["target"]
-    steps = [
-        (kinds, s.replace("TICKET", text.quoted(found["target"])) if is_ticket else s) for kinds, s in _STEPS
-    ]
-    notices += [f"Next: {step}" for kinds, step in steps if codes.intersection(kinds)]
+    ticket = text.quoted(found["target"]) if "/task/" in found["target"] else "TICKET"
+    notices += [f"Next: {step.format(ticket)}" for kinds, step in _STEPS if codes.intersection(kinds)]
     notices += ["`jacked gate unset` stops this check before commits."] * (staged and not found["passed"])
     return Reply(found, lines, notices, code=0 if found["passed"] else 1)
 

@@ -73,13 +73,12 @@ def list_specs() -> Reply:
 
 
 def _status(spec: Spec) -> Reply:
+    name = text.quoted(spec.id)
     steps = {
-        "draft": f"jacked edit {text.quoted(spec.id)}"
-        if spec.gaps
-        else f"jacked spec approve {text.quoted(spec.id)}",
-        "approved": f"jacked spec freeze {text.quoted(spec.id)}",
-        "frozen": f"jacked ticket create {text.quoted(spec.id)}",
-        "broken": f"undo the edit that `jacked history {text.quoted(spec.id)} --diff` shows, or approve it again",
+        "draft": f"jacked edit {name}" if spec.gaps else f"jacked spec approve {name}",
+        "approved": f"jacked spec freeze {name}",
+        "frozen": f"jacked ticket create {name}",
+        "broken": f"undo the edit that `jacked history {name} --diff` shows, or approve it again",
     }
     lines = [f"{screen.style(spec.id, 'cyan')}  {screen.style(spec.state, 'bold')}"]
     for number, item in enumerate(spec.items, 1):

@@ -29,6 +29,9 @@ def _limit(what: str) -> Callable[[Any], Any]:
     return click.option("-n", "--limit", type=click.IntRange(0), default=10, metavar="N", help=about)
 
 
+_PRICE = click.FloatRange(0)
+
+
 @kit.group()
 def main() -> None:
     """Count what sessions and pipelines did and cost, from transcripts."""
@@ -63,17 +66,11 @@ def show_pipeline(since: float, limit: int) -> Reply:
 
 @main.command("prices")
 @click.argument("model", default="")
-@click.option(
-    "--input", type=click.FloatRange(0), metavar="USD", help="Set the price of a million input tokens."
-)
-@click.option("--output", type=click.FloatRange(0), metavar="USD", help="The same for output tokens.")
-@click.option("--cache-read", type=click.FloatRange(0), metavar="USD", help="For tokens read from the cache.")
-@click.option(
-    "--cache-write", type=click.FloatRange(0), metavar="USD", help="For tokens written to the cache."
-)
-@click.option(
-    "--cache-write-1h", type=click.FloatRange(0), metavar="USD", help="For tokens cached for an hour."
-)
+@click.option("--input", type=_PRICE, metavar="USD", help="Set the price of a million input tokens.")
+@click.option("--output", type=_PRICE, metavar="USD", help="The same for output tokens.")
+@click.option("--cache-read", type=_PRICE, metavar="USD", help="For tokens read from the cache.")
+@click.option("--cache-write", type=_PRICE, metavar="USD", help="For tokens written to the cache.")
+@click.option("--cache-write-1h", type=_PRICE, metavar="USD", help="For tokens cached for an hour.")
 def show_prices(model: str, **given: float | None) -> Reply:
     """Show the list prices, or set a model's in the vault's prices.toml."""
     vault = open_vault()

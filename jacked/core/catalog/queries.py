@@ -125,14 +125,17 @@ class Catalog:
         cards.sort(key=lambda card: (card.rank, card.updated), reverse=True)
         return self.unhidden(scope, cards)[: limit if limit >= 0 else None]
 
+    def _types(self, area: str, skipped: Sequence[str]) -> list[str]:
+        return [kind for (kind,) in self.rows(_TYPES, area, area) if kind not in skipped]
+
     def _best_by_type(
         self, area: str, types: Sequence[str], skip_types: Sequence[str], status: Sequence[str], limit: int
     ) -> list[Card]:
         """Going by rank alone would pass every note of a skipped type that ranks higher."""
         found, terms, values = [], *_narrowing("type", (), (), status)
         sql = f"SELECT rank, updated, path FROM notes WHERE area = ? AND type = ? AND {' AND '.join(terms)}"
-        for (kind,) in self.rows(_TYPES, area, area):
-            if kind not in skip_types and (not types or kind in types):
+        for kind in self._types(area, skip_types):
+            if not types or kind in types:
                 found += self.rows(f"{sql} {_BY_IMPORTANCE} LIMIT ?", area, kind, *values, limit)
         found.sort(key=lambda row: row[2])
         found.sort(key=lambda row: row[:2], reverse=True)
@@ -182,9 +185,8 @@ class Catalog:
         return [row for row in self.rows(f"{sql} GROUP BY 1, 2, 3") if scope is None or row[0] in scope.areas]
 
     def count_live(self, area: str, *, skip_types: Sequence[str]) -> int:
-        kinds = [kind for (kind,) in self.rows(_TYPES, area, area) if kind not in skip_types]
         sql = f"SELECT count(*) FROM notes WHERE area = ? AND type = ? AND status IN {_marks(LIVE)}"
-        return sum(self.rows(sql, area, kind, *LIVE)[0][0] for kind in kinds)
+        return sum(self.rows(sql, area, kind, *LIVE)[0][0] for kind in self._types(area, skip_types))
 
     def entries(
         self,

@@ -47,7 +47,8 @@ def view_as_of(view: View, said: str) -> Iterator[View]:
     folder = tempfile.mkdtemp(prefix="as-of-", dir=vault.cache())
     try:
         files.write(f"{folder}/{CONFIG}", format_config(vault.config), durable=False)
-        _copy(vault, commit, then - same, folder)
+        if gone := then - same:
+            _copy(vault, commit, gone, folder)
         past = View(_PastVault(folder, vault, same), view.folder)
         past.project, past.scope = view.project, view.scope
         if same:

@@ -61,9 +61,8 @@ def _choose(vault: Vault, session: str, commit: str) -> list[Commit]:
 
 def _made_here(past: Commit) -> Commit:
     """A sync in the background may have put another machine's change after the one that the person means."""
-    if (
-        machine := past.trailers.get("Machine", system.machine())
-    ) != system.machine() and past.verb not in _FIRM:
+    machine = past.trailers.get("Machine")
+    if machine not in (None, system.machine()) and past.verb not in _FIRM:
         hint = f"`jacked undo {past.id[:8]}` reverts it, and `jacked history` shows the other commits."
         raise JackedError("other-machine", f"The last change, '{past.subject}', was made on {machine}.", hint)
     return past

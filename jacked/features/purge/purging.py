@@ -96,11 +96,7 @@ def purge(view: View, reference: str, *, apply: bool = False, reason: str = "", 
         log = Log(change.repo, *own)
         note_id, traces = target.find(view, change, log, reference)
         rewrite = Rewrite(log, traces, own)
-        done = _plan(change, note_id, rewrite, apply)
-        moved = (
-            name for name, tip in tips.items() if tip in rewrite.affected and name != change.repo.branch_ref
-        )
-        done.refs = [name for name in moved if not name.startswith("refs/remotes/")]
+        done = _plan(change, note_id, rewrite, tips, apply)
         for card in change.catalog.cards_at(traces.present) if not force else ():
             forgetting.require_unprotected(card)
         if not apply:
@@ -130,7 +126,7 @@ def _tips(change: Change) -> dict[str, str]:
     return refs.tips(folder)
 
 
-def _plan(change: Change, note_id: str, rewrite: Rewrite, apply: bool) -> Purge:
+def _plan(change: Change, note_id: str, rewrite: Rewrite, tips: dict[str, str], apply: bool) -> Purge:
     vault, traces, remote = change.vault, rewrite.traces, remotes.of(change.vault.path)
     scrubbed = {version.path for version in rewrite.tainted - traces.versions}
     scrubbed |= {path for path, data in _uncommitted(change, traces).items() if data is not None}
@@ -150,6 +146,7 @@ def _plan(change: Change, note_id: str, rewrite: Rewrite, apply: bool) -> Purge:
         remote.forced_push if remote and must_force else None,
         remote.shown if remote else None,
         [path for path in published if vault.read(path) is not None],
+        [name for name, tip in refs.beside_the_branch(change.repo, tips).items() if tip in rewrite.affected],
     )
 
 

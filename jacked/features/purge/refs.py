@@ -18,6 +18,11 @@ def tips(folder: str) -> dict[str, str]:
     }
 
 
+def beside_the_branch(repo: Repo, tips: dict[str, str]) -> dict[str, str]:
+    """Those of `tips` that are neither the vault's own branch nor a remote's."""
+    return {n: tip for n, tip in tips.items() if n != repo.branch_ref and not n.startswith("refs/remotes/")}
+
+
 def move(repo: Repo, name: str, commit: str, traces: Traces) -> None:
     """An annotated tag keeps its author and its message, but not a signature, which would no longer hold."""
     old, target = repo.git[repo.git.references[name].resolve().target], pygit2.Oid(hex=commit)

@@ -44,7 +44,10 @@ class Filters:
         self.statuses = _statuses([name.lower() for name in statuses])
         self.since, self.until = _day(since), _day(until, last=True)
         self.today, self.is_past = _day(as_of, last=True) or clock.today(), bool(as_of)
-        self.narrows = bool(self._tests())
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self._tests())
 
     def status_of(self, card: Card) -> str:
         """A card's status on the day of the search."""

@@ -89,9 +89,10 @@ def _is_news(moment: Moment, hit: Hit) -> bool:
     """The brief gives a note's opening. The part that answers this prompt may come after it."""
     if _key(hit) not in moment.told:
         return True
-    line = moment.briefed(_key(hit))
+    if not (line := moment.briefed(_key(hit))):
+        return False
     unheard = hit.match.terms.intersection(words.terms(hit.snippet)).difference(words.terms(line))
-    return bool(line) and not all(map(is_everyday, unheard))
+    return not all(map(is_everyday, unheard))
 
 
 def _key(hit: Hit) -> str:

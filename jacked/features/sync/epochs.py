@@ -16,7 +16,8 @@ def must_adopt(change: Change, remote: Remote, theirs: str, asked: bool) -> bool
     here, there = (marks.epoch_of(loose_json(repo.content(tip, CONFIG) or b"")) for tip in (head, theirs))
     if head is None or not (here or there):
         return False
-    ours, others = marks.history(repo.path, head), marks.history(repo.path, theirs)
+    ours = marks.history(repo.path, head)
+    others = ours if theirs == head else marks.history(repo.path, theirs)
     outgoing = [commit for commit in ours.values() if commit.id not in others]
     incoming = [commit for commit in others.values() if commit.id not in ours]
     they_replaced, we_replaced = ({mark for c in log.values() for mark in c.was} for log in (others, ours))

@@ -26,7 +26,8 @@ def replay(repo: Repo, theirs: str) -> Replay:
     """Our unsynced changes without what was purged, and without any other secret."""
     head, others = repo.head or "", marks.history(repo.path, theirs)
     tips = (head, *marks.replaced_in_reflogs(repo.path, others))
-    ours, known = marks.history(repo.path, head), marks.history(repo.path, *tips)
+    ours = marks.history(repo.path, head)
+    known = marks.history(repo.path, *tips) if tips[1:] else ours
     by_name = {name: commit.id for commit in others.values() for name in commit.names}
     images = {c.id: by_name[name] for c in known.values() for name in sorted(c.names) if name in by_name}
     log = versions.Log(repo, *tips)
@@ -99,7 +100,7 @@ class _Cleaner:
         repo, ids = self.repo, rewriting.NewIds()
         for old, new in self.images.items():
             ids.add(old, new)
-        for step in steps if tip else ():
+        for step in steps:
             commit = repo.git[step].peel(pygit2.Commit)
             changes = self.changes(str(commit.parent_ids[0]), step) if len(commit.parent_ids) == 1 else {}
             if draft := repo.commit(tip, changes, "draft"):
@@ -113,9 +114,7 @@ class _Cleaner:
     def move_refs(self) -> list[str]:
         """Tags and other branches go to the new history. Gives those that have no place in it."""
         left = []
-        for name, tip in refs.tips(self.repo.path).items():
-            if name == self.repo.branch_ref or name.startswith("refs/remotes/"):
-                continue
+        for name, tip in refs.beside_the_branch(self.repo, refs.tips(self.repo.path)).items():
             if tip not in self.images:
                 left.append(name)
             elif self.images[tip] != tip:
